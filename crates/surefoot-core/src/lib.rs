@@ -1,0 +1,30 @@
+//! What every layer of Surefoot shares: errors, limits, ids, and the [`State`] trait that makes a value
+//! hashable, comparable and storable.
+
+extern crate self as surefoot_core;
+
+#[allow(missing_docs, reason = "reached only through `internal`")]
+mod check;
+mod error;
+mod id;
+pub mod limits;
+mod setters;
+mod state;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+mod storage;
+
+pub use error::{Error, ErrorKind, Result};
+pub use id::{BodyId, CharacterId, ColliderId, ConstraintId, JointId};
+pub use state::{Blocks, ContentHash, Diff, Difference, Malformed, Reader, State, StateHash, Writer};
+pub use state::{FORMAT_VERSION, diff, hash};
+pub use surefoot_derive::State;
+
+/// For Surefoot's own crates. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub mod check {
+        pub use crate::check::*;
+    }
+    pub use crate::id::ArenaId;
+    pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages};
+}

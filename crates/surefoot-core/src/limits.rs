@@ -1,0 +1,40 @@
+//! The bounds on input. Past one of them a call is refused with [`ErrorKind::Limit`](crate::ErrorKind).
+
+/// The furthest that anything may be from the origin along an axis, in metres.
+pub const MAX_POSITION: f64 = 1e15;
+/// The longest move or cast along an axis, in metres.
+pub const MAX_TRANSLATION: f64 = 1e18;
+/// The greatest radius or half height of a character, in metres.
+pub const MAX_CHARACTER_SIZE: f64 = 1e4;
+/// The least radius or half height of a stance, in metres.
+pub const MIN_STANCE: f64 = 0.05;
+/// The greatest radius or half height of a stance, in metres.
+pub const MAX_STANCE: f64 = 10.0;
+/// The greatest `push_max_mass_ratio`.
+pub const MAX_PUSH_MASS_RATIO: f64 = 1e4;
+/// The least mass, in kilograms.
+pub const MIN_MASS: f64 = 1e-6;
+/// The greatest mass, in kilograms.
+pub const MAX_MASS: f64 = 1e20;
+/// The greatest density, in kilograms a cubic metre.
+pub const MAX_DENSITY: f64 = 1e9;
+/// The greatest coefficient of friction.
+pub const MAX_FRICTION: f64 = 1e6;
+/// The greatest speed, in metres a second.
+pub const MAX_SPEED: f64 = 1e4;
+/// The least radius, half extent or cell size of a shape, in metres.
+pub const MIN_SHAPE_SIZE: f64 = 1e-6;
+/// The furthest that a shape may reach from its own origin, or a collider be from its body, in metres.
+pub const MAX_SHAPE_SIZE: f64 = 1e10;
+/// The most points from which a convex hull is built.
+pub const MAX_HULL_POINTS: usize = 100_000;
+/// The most corners that a convex hull may end up with.
+pub const MAX_HULL_VERTICES: usize = 4096;
+/// The most triangles, and the most vertices, in a mesh, and the most heights in a height field.
+pub const MAX_TRIANGLES: usize = 1 << 25;
+/// The greatest magnitude of a voxel's coordinate.
+pub const MAX_VOXEL_COORDINATE: i32 = 1 << 24;
+/// The most voxel chunks that one edit may span.
+pub const MAX_CHUNKS_PER_EDIT: usize = 1 << 15;
+/// The most bodies, colliders, characters, joints or constraints, of each, in a world.
+pub const MAX_OBJECTS: usize = 1 << 24;

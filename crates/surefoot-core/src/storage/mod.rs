@@ -1,0 +1,11 @@
+//! Containers whose clones share memory until one is written to, so that a snapshot costs what changes.
+
+mod arena;
+mod keys;
+mod map;
+mod pages;
+
+pub use arena::Arena;
+pub use keys::Keys;
+pub use map::{MapKey, PagedMap};
+pub use pages::Pages;
