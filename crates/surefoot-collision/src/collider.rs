@@ -1,0 +1,250 @@
+//! A shape in a place, and what it is made of.
+
+use surefoot_core::internal::check;
+use surefoot_core::{BodyId, Result, State, limits};
+use surefoot_math::{Aabb, Pose, Quat, Vec3};
+
+use crate::{Shape, ShapeKind};
+
+/// How a surface behaves.
+#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[non_exhaustive]
+pub struct Material {
+    /// Coulomb friction, 0.6 by default. A pair takes the geometric mean of its two.
+    pub friction: f64,
+    /// The share of its speed that a bounce keeps, from 0, the default, to 1. A pair takes the larger.
+    pub restitution: f64,
+    /// In kilograms a cubic metre, 1000 by default. At 0 the collider adds no mass.
+    pub density: f64,
+    /// How fast the surface runs, as on a conveyor belt, in the body's frame.
+    pub surface_velocity: Vec3,
+    /// The material index that hits report on a convex shape. Triangles, cells and voxels have their own.
+    pub index: u16,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 0.6, restitution: 0.0, density: 1000.0, surface_velocity: Vec3::ZERO, index: 0 }
+    }
+}
+
+impl Material {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        check::non_negative("friction", self.friction, limits::MAX_FRICTION)?;
+        check::share("restitution", self.restitution)?;
+        check::non_negative("density", self.density, limits::MAX_DENSITY)?;
+        check::vector("surface_velocity", self.surface_velocity, limits::MAX_SPEED).map(drop)
+    }
+}
+
+/// Describes a collider. A [`Shape`] converts into one with the defaults.
+#[derive(Clone, Debug, PartialEq, State)]
+#[non_exhaustive]
+pub struct ColliderDef {
+    /// Its geometry.
+    pub shape: Shape,
+    /// Where it sits in its body's frame.
+    pub local_pose: Pose,
+    /// How its surface behaves.
+    pub material: Material,
+    /// The layers that it is on, 1 by default. Two things collide when each one's `layers` meets the other's `mask`.
+    pub layers: u64,
+    /// The layers that it collides with, all by default.
+    pub mask: u64,
+    /// Whether it only reports overlaps, and blocks nothing.
+    pub sensor: bool,
+    /// Whether it blocks only what comes down onto it, along its body's +y.
+    pub one_way: bool,
+    /// The host's own number.
+    pub user_data: u64,
+    /// A number that no other collider has. It finds this one on any peer, and breaks ties before the id does.
+    pub key: Option<u64>,
+}
+
+impl ColliderDef {
+    /// A solid collider at its body's origin, with the default material.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            local_pose: Pose::IDENTITY,
+            material: Material::default(),
+            layers: 1,
+            mask: u64::MAX,
+            sensor: false,
+            one_way: false,
+            user_data: 0,
+            key: None,
+        }
+    }
+
+    /// Sets where it sits in its body's frame.
+    pub fn at(mut self, position: impl Into<Vec3>) -> Self {
+        self.local_pose.position = position.into();
+        self
+    }
+
+    /// Sets how it is turned in its body's frame.
+    pub fn with_rotation(mut self, rotation: impl Into<Quat>) -> Self {
+        self.local_pose.rotation = rotation.into();
+        self
+    }
+
+    surefoot_core::setters! {
+        with_material => material: Material,
+        with_friction => material.friction: f64,
+        with_restitution => material.restitution: f64,
+        with_density => material.density: f64,
+        with_surface_velocity => material.surface_velocity: into Vec3,
+        with_material_index => material.index: u16,
+        with_layers => layers: u64,
+        with_mask => mask: u64,
+        with_sensor => sensor: bool,
+        with_one_way => one_way: bool,
+        with_user_data => user_data: u64,
+        with_key => key: some u64,
+    }
+
+    /// This definition with a unit rotation, if every field is sound.
+    #[doc(hidden)]
+    pub fn checked(mut self) -> Result<Self> {
+        check::vector("local_pose.position", self.local_pose.position, limits::MAX_SHAPE_SIZE)?;
+        self.local_pose.rotation = check::rotation("local_pose.rotation", self.local_pose.rotation)?;
+        self.material.check()?;
+        Ok(self)
+    }
+}
+
+impl From<Shape> for ColliderDef {
+    fn from(shape: Shape) -> Self {
+        Self::new(shape)
+    }
+}
+
+/// What moves a collider. When a character is squeezed, static geometry wins over all the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
+#[non_exhaustive]
+pub enum Mobility {
+    /// Nothing does.
+    #[default]
+    Static,
+    /// The host does, and it shoves characters.
+    Kinematic,
+    /// A solver does, and it does not shove kinematic characters.
+    Dynamic,
+    /// It is a kinematic character's capsule.
+    Character,
+}
+
+/// The body that a collider belongs to. A `World` fills this in; a host that uses collision alone numbers its
+/// own bodies. The default is a static body 0 at the origin.
+#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[non_exhaustive]
+pub struct Owner {
+    /// The id that hits report and filters leave out.
+    pub body: BodyId,
+    /// Where the body is.
+    pub pose: Pose,
+    /// What moves it.
+    pub mobility: Mobility,
+    /// The body's key, which breaks ties before the collider's does.
+    pub key: Option<u64>,
+}
+
+impl Owner {
+    /// A body at the origin.
+    pub fn new(body: BodyId, mobility: Mobility) -> Self {
+        Self { body, pose: Pose::IDENTITY, mobility, key: None }
+    }
+
+    surefoot_core::setters! {
+        with_pose => pose: Pose,
+        with_key => key: some u64,
+    }
+}
+
+impl Default for Owner {
+    fn default() -> Self {
+        Self::new(BodyId::from_bits(0), Mobility::Static)
+    }
+}
+
+/// A collider as it is now.
+#[derive(Clone, Debug, State)]
+pub struct Collider {
+    pub(crate) owner: Owner,
+    pub(crate) def: ColliderDef,
+    pub(crate) enabled: bool,
+    #[state(skip)]
+    pub(crate) pose: Pose,
+    #[state(skip)]
+    pub(crate) bounds: Aabb,
+    /// Its leaf in the broad phase, while it is enabled.
+    #[state(skip)]
+    pub(crate) leaf: Option<u32>,
+}
+
+impl Collider {
+    /// Its shape, material, filter bits and flags.
+    #[inline]
+    pub fn def(&self) -> &ColliderDef {
+        &self.def
+    }
+
+    /// Its geometry.
+    #[inline]
+    pub fn shape(&self) -> &Shape {
+        &self.def.shape
+    }
+
+    /// The body that it belongs to.
+    #[inline]
+    pub fn body(&self) -> BodyId {
+        self.owner.body
+    }
+
+    /// Its body's id, pose, mobility and key.
+    #[inline]
+    pub fn owner(&self) -> &Owner {
+        &self.owner
+    }
+
+    /// Where it is in the world.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// A box that holds it in the world.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Whether it collides and is seen by queries.
+    #[inline]
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Whether the layers and masks of the two let them collide.
+    #[inline]
+    pub fn collides_with(&self, other: &Self) -> bool {
+        self.def.layers & other.def.mask != 0 && other.def.layers & self.def.mask != 0
+    }
+
+    /// Works out the cached pose and bounds.
+    #[inline]
+    pub(crate) fn place(&mut self) {
+        let (body, local) = (self.owner.pose, self.def.local_pose);
+        self.pose = if local == Pose::IDENTITY { body } else { body * local };
+        self.bounds = match *self.def.shape.kind() {
+            ShapeKind::Sphere { radius } => Aabb::around(self.pose.position, Vec3::splat(radius)),
+            ShapeKind::Capsule { radius, half_height } => {
+                let half = (self.pose.rotation * Vec3::new(0.0, half_height, 0.0)).abs();
+                Aabb::around(self.pose.position, half + Vec3::splat(radius))
+            }
+            _ => self.def.shape.bounds().transformed(self.pose),
+        };
+    }
+}

@@ -1,0 +1,43 @@
+//! Shapes, colliders, queries and the mover toolkit. It needs no solver.
+//!
+//! ```
+//! use surefoot_collision::{ColliderDef, Colliders, Filter, Owner, Shape};
+//!
+//! let mut level = Colliders::default();
+//! let floor = level.insert(Owner::default(), ColliderDef::new(Shape::cuboid([50.0, 0.5, 50.0])?))?;
+//!
+//! let hit = level.cast_ray([0.0, 2.5, 0.0], [0.0, -4.0, 0.0], Filter::default())?.expect("floor below");
+//! assert_eq!((hit.collider, hit.distance), (floor, 2.0));
+//! # Ok::<(), surefoot_core::Error>(())
+//! ```
+
+mod collider;
+mod colliders;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+mod convex;
+mod filter;
+mod mover;
+mod parry;
+mod query;
+mod shape;
+mod tree;
+
+pub use collider::{Collider, ColliderDef, Material, Mobility, Owner};
+pub use colliders::Colliders;
+pub use filter::Filter;
+pub use mover::{Mover, MoverPlane, MoverSolution, Plane, clip_mover_velocity, solve_mover};
+pub use query::{Hit, Overlap};
+pub use shape::{
+    CHUNK_SIZE, HeightField, Hull, Mesh, Part, Shape, ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid,
+};
+
+/// For Surefoot's own crates. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::colliders::Group;
+    pub use crate::convex::{Convex, Frame, Primitive, Proximity};
+    pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
+    pub use crate::mover::planes::{least_slack, nearest_clear};
+    pub use crate::mover::sweep::{Probe, SweepHit};
+    pub use crate::shape::{Corridor, Region};
+}

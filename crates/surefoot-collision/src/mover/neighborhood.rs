@@ -1,0 +1,223 @@
+//! The convex pieces around a capsule, gathered once for all the phases of a move.
+//!
+//! Everything here is in the capsule's own frame: the origin is where it started, and up is +y. No answer
+//! depends on the order of the pieces, on their ids unless two coincide, or on how many distant ones were gathered.
+
+use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+use surefoot_core::{BodyId, ColliderId};
+use surefoot_math::{Aabb, Pose, Quat, Vec3};
+
+use super::sweep::Probe;
+use crate::convex::{Convex, Frame, Proximity};
+use crate::{Colliders, Filter, Mobility, Part};
+
+/// Where a piece came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source {
+    pub collider: ColliderId,
+    pub body: BodyId,
+    pub part: Part,
+    pub material: u16,
+    pub mobility: Mobility,
+    pub one_way: bool,
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub convex: Convex,
+    pub source: Source,
+    pub(super) bounds: Aabb,
+    /// The capsule's place when it was last measured, and the answer. That answer's plane bounds all later ones.
+    pub(super) last: Cell<Option<(Vec3, Proximity)>>,
+}
+
+impl Piece {
+    #[inline]
+    pub(super) fn proximity(&self, at: Vec3, half_height: f64) -> Proximity {
+        match self.last.get() {
+            Some((place, near)) if place == at => near,
+            _ => {
+                let near = self.convex.proximity(at, half_height);
+                self.last.set(Some((at, near)));
+                near
+            }
+        }
+    }
+}
+
+/// How a capsule lies to a piece.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub source: Source,
+    /// From the capsule's skin to the piece. It is negative where they overlap.
+    pub gap: f64,
+    pub normal: Vec3,
+    pub point: Vec3,
+    /// Its place among the pieces, until they are gathered again.
+    pub piece: usize,
+}
+
+pub type Touches = SmallVec<[Touch; 8]>;
+
+thread_local! {
+    /// Kept from move to move, so that none allocates once warm.
+    static SPARE_LISTS: RefCell<Vec<Vec<Piece>>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Debug)]
+pub struct Neighborhood<'a> {
+    colliders: &'a Colliders,
+    filter: Filter<'a>,
+    frame: Pose,
+    radius: f64,
+    /// The capsule with its skin. Its half height must not change.
+    pub capsule: Probe,
+    /// The space whose pieces have been gathered.
+    covered: Aabb,
+    /// All the space that was ever covered.
+    searched: Aabb,
+    pub(super) pieces: Vec<Piece>,
+}
+
+impl<'a> Neighborhood<'a> {
+    /// For a capsule at `frame`, which has `radius` under its skin. Nothing is gathered yet.
+    #[inline]
+    pub fn new(
+        colliders: &'a Colliders,
+        filter: Filter<'a>,
+        frame: Pose,
+        radius: f64,
+        capsule: Probe,
+    ) -> Self {
+        let pieces = SPARE_LISTS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        Self {
+            colliders,
+            filter,
+            frame,
+            radius,
+            capsule,
+            covered: Aabb::EMPTY,
+            searched: Aabb::EMPTY,
+            pieces,
+        }
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// A box in the world that holds all that was looked at. No change outside it could have altered an answer.
+    pub fn searched(&self) -> Aabb {
+        self.bounds_in_world(&self.searched)
+    }
+
+    #[inline]
+    fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
+        if self.frame.rotation == Quat::IDENTITY {
+            Aabb::new(bounds.min + self.frame.position, bounds.max + self.frame.position)
+        } else {
+            bounds.transformed(self.frame)
+        }
+    }
+
+    /// Makes sure that every piece that meets `needed` has been gathered.
+    #[inline]
+    pub fn cover(&mut self, needed: &Aabb) {
+        if !self.covered.contains(needed) {
+            // Whatever needs more room is likely to need a little more again.
+            self.gather(needed.grown(0.5 * self.capsule.reach), usize::MAX);
+        }
+    }
+
+    /// Replaces the pieces by those that meet `bounds`, or gives up and returns `false` if there are more than `most`.
+    pub fn gather(&mut self, bounds: Aabb, most: usize) -> bool {
+        let (frame, in_world) = (self.frame, self.bounds_in_world(&bounds));
+        let Self { colliders, filter, pieces, radius, capsule, .. } = self;
+        let lowest = |direction: Vec3| capsule.graze - *radius - direction.y.abs() * capsule.half_height;
+        pieces.clear();
+        let flow = colliders.search_filtered(&in_world, filter, |id, collider| {
+            let (def, owner) = (collider.def(), collider.owner());
+            let placed = Frame::from(collider.pose().relative_to(frame));
+            collider.shape().for_each_part(&placed.bounds_to_local(&bounds), |part, material, primitive| {
+                let convex = primitive.placed(&placed);
+                if !def.one_way
+                    || convex.is_under(frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
+                {
+                    let material = material.unwrap_or(def.material.index);
+                    let source = Source {
+                        collider: id,
+                        body: owner.body,
+                        part,
+                        material,
+                        mobility: owner.mobility,
+                        one_way: def.one_way,
+                    };
+                    pieces.push(Piece { bounds: convex.bounds(), convex, source, last: Cell::new(None) });
+                }
+                if pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        });
+        self.searched = self.searched.union(&bounds);
+        self.covered = if flow.is_continue() { bounds } else { Aabb::EMPTY };
+        flow.is_continue()
+    }
+
+    /// Every piece whose gap to the capsule at `at` is `margin` or less, the deepest first.
+    pub fn touches(&mut self, at: Vec3, margin: f64) -> Touches {
+        let Probe { half_height, reach, graze } = self.capsule;
+        let (core, furthest) = (self.capsule.core(at), reach + margin + graze);
+        self.cover(&core.grown(furthest));
+        let mut touches = Touches::new();
+        for (index, piece) in self.pieces.iter().enumerate() {
+            if !piece.is_surely_beyond(&core, at, at, half_height, furthest, true) {
+                let touch = self.capsule.touch(piece, index, piece.proximity(at, half_height));
+                if touch.gap <= margin {
+                    touches.push(touch);
+                }
+            }
+        }
+        touches.sort_unstable_by(|a, b| self.order(a, b));
+        touches
+    }
+
+    /// Drops each touch whose piece lies wholly behind the plane of an earlier one that `may_hide` it. Clearing
+    /// that plane clears the piece too, so what is dropped is a seam or a hidden edge and not a surface.
+    pub fn drop_hidden(&self, touches: &mut Touches, may_hide: impl Fn(&Touch, &Touch) -> bool) {
+        let mut kept = 0;
+        for index in 0..touches.len() {
+            let touch = touches[index];
+            let hides = |front: &Touch| {
+                let excess =
+                    self.pieces[touch.piece].convex.extent(front.normal) - front.normal.dot(front.point);
+                excess <= 0.125 * self.capsule.graze && may_hide(front, &touch)
+            };
+            if !touches[..kept].iter().any(hides) {
+                touches[kept] = touch;
+                kept += 1;
+            }
+        }
+        touches.truncate(kept);
+    }
+
+    /// The deeper first, then the more upward. Keys and ids decide only between touches that coincide.
+    pub(super) fn order(&self, a: &Touch, b: &Touch) -> Ordering {
+        let measures = |touch: &Touch| [touch.gap, -touch.normal.y, touch.normal.x, touch.normal.z];
+        let rank = |touch: &Touch| (self.colliders.rank(touch.source.collider), touch.source.part);
+        let by_geometry =
+            measures(a).into_iter().zip(measures(b)).map(|(a, b)| (a + 0.0).total_cmp(&(b + 0.0)));
+        by_geometry.fold(Ordering::Equal, Ordering::then).then_with(|| rank(a).cmp(&rank(b)))
+    }
+}
+
+impl Drop for Neighborhood<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.pieces.clear();
+        // While its thread is ending there is nowhere to keep the list.
+        let _ = SPARE_LISTS.try_with(|lists| lists.borrow_mut().push(std::mem::take(&mut self.pieces)));
+    }
+}

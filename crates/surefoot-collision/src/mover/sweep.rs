@@ -1,0 +1,221 @@
+//! Sweeps of an upright capsule among convex pieces.
+//!
+//! The distance to a convex piece is convex along a sweep, so Newton's steps never overshoot. A piece counts
+//! only if the sweep would go a little deeper than the skin, and the sweep then stops at the skin. A flush
+//! edge is only grazed, so no seam is ever felt.
+
+use surefoot_math::{Aabb, Vec3, max, min};
+
+use super::neighborhood::{Neighborhood, Piece, Touch};
+use crate::convex::{Convex, Proximity};
+
+/// The graze as a share of the reach: 10 µm for a person. It is well above the rounding of a place 1e9 m out.
+const GRAZE_SHARE: f64 = 2.5e-5;
+/// A gap below this share of the reach is closed.
+const CLOSED_SHARE: f64 = 1e-9;
+/// A glancing approach halves its distance in each step; any other needs three or four.
+const MAX_NEWTON_STEPS: usize = 48;
+/// A sweep longer than this many times the capsule's size is made in legs, and gathers for each.
+const LEG_SIZES: f64 = 8.0;
+/// A leg with more pieces than this is halved, so that a long sweep never gathers the whole world.
+const MAX_PIECES_IN_LEG: usize = 256;
+
+/// An upright capsule, as a sweep sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub half_height: f64,
+    /// How far from the core it stops: the radius and the skin.
+    pub reach: f64,
+    /// How much deeper than that a piece may pass without counting as a hit.
+    pub graze: f64,
+}
+
+/// What stopped a sweep.
+#[derive(Clone, Copy, Debug)]
+pub struct SweepHit {
+    pub fraction: f64,
+    pub touch: Touch,
+}
+
+impl Probe {
+    /// A capsule that keeps a `skin` from every surface.
+    #[inline]
+    pub fn new(half_height: f64, radius: f64, skin: f64) -> Self {
+        let reach = radius + skin;
+        Self { half_height, reach, graze: min(GRAZE_SHARE * reach, 0.25 * skin) }
+    }
+
+    /// A capsule that stops on contact.
+    pub fn exact(half_height: f64, radius: f64) -> Self {
+        Self { half_height, reach: radius, graze: GRAZE_SHARE * radius }
+    }
+
+    #[inline]
+    pub fn core(&self, at: Vec3) -> Aabb {
+        Aabb::around(at, Vec3::new(0.0, self.half_height, 0.0))
+    }
+
+    #[inline]
+    pub(super) fn touch(&self, piece: &Piece, index: usize, near: Proximity) -> Touch {
+        Touch {
+            source: piece.source,
+            gap: near.distance - self.reach,
+            normal: near.normal,
+            point: near.point,
+            piece: index,
+        }
+    }
+
+    /// Where the sweep first touches a piece that it would go into, unless that is past the fraction `latest`.
+    /// `near` is how the piece lies at `from`. One that overlaps there blocks only a closer approach.
+    #[inline]
+    pub(crate) fn first_touch(
+        &self,
+        convex: &Convex,
+        mut near: Proximity,
+        from: Vec3,
+        translation: Vec3,
+        latest: f64,
+    ) -> Option<(f64, Proximity)> {
+        let closed = CLOSED_SHARE * self.reach;
+        let deepest = min(self.reach - self.graze, near.distance - closed);
+        let (mut fraction, mut touch) = (0.0, None);
+        for _ in 0..MAX_NEWTON_STEPS {
+            let (closing, left) = (-near.normal.dot(translation), 1.0 - fraction);
+            if near.distance - closing * left >= deepest || closing <= 0.0 {
+                return None;
+            }
+            if touch.is_none() && near.distance > self.reach + closed {
+                fraction += (near.distance - self.reach) / closing;
+                if fraction > latest {
+                    return None;
+                }
+            } else {
+                touch = touch.or(Some((fraction, near)));
+                // The sweep passes the touched point at some distance, and the piece can only be nearer.
+                let offset = near.normal * near.distance;
+                let passing =
+                    offset + translation * min(left, closing * near.distance / translation.length_squared());
+                if near.distance <= deepest + 0.125 * self.graze
+                    || passing.length_squared() < deepest * deepest
+                {
+                    return touch;
+                }
+                fraction += (near.distance - deepest) / closing;
+            }
+            near = convex.proximity(from + translation * fraction, self.half_height);
+        }
+        touch.or(Some((fraction, near)))
+    }
+}
+
+impl Piece {
+    /// Quick proofs that the core stays further off than `distance` from `from` to `to`, a way that `swept` holds.
+    #[inline]
+    pub(super) fn is_surely_beyond(
+        &self,
+        swept: &Aabb,
+        from: Vec3,
+        to: Vec3,
+        half_height: f64,
+        distance: f64,
+        is_capsule: bool,
+    ) -> bool {
+        if is_capsule && let Some((place, near)) = self.last.get() {
+            let gained = min(near.normal.dot(from - place), near.normal.dot(to - place));
+            if near.distance > 0.0 && near.distance + gained > distance {
+                return true;
+            }
+        }
+        self.bounds.distance_squared(swept) > distance * distance
+            || self.convex.has_face_between(from, to, half_height, distance)
+    }
+}
+
+impl Neighborhood<'_> {
+    /// The first piece that stops the capsule.
+    #[inline]
+    pub fn sweep(&mut self, from: Vec3, translation: Vec3) -> Option<SweepHit> {
+        self.sweep_in_legs(self.capsule, true, from, translation, &|_| true)
+    }
+
+    /// The first of the pieces that `counts` to stop some other capsule.
+    pub fn probe(
+        &mut self,
+        probe: Probe,
+        from: Vec3,
+        translation: Vec3,
+        counts: impl Fn(&Piece) -> bool,
+    ) -> Option<SweepHit> {
+        self.sweep_in_legs(probe, false, from, translation, &counts)
+    }
+
+    #[inline]
+    fn sweep_in_legs(
+        &mut self,
+        probe: Probe,
+        is_capsule: bool,
+        from: Vec3,
+        translation: Vec3,
+        counts: &impl Fn(&Piece) -> bool,
+    ) -> Option<SweepHit> {
+        let space = |from: Vec3, way: Vec3| probe.core(from).swept(way).grown(probe.reach);
+        let shortest = LEG_SIZES * (self.capsule.reach + self.capsule.half_height);
+        if translation.length_squared() <= shortest * shortest {
+            self.cover(&space(from, translation));
+            return self.sweep_gathered(probe, is_capsule, from, translation, counts);
+        }
+        let length = translation.length();
+        let (mut done, mut leg) = (0.0, max(shortest / length, f64::EPSILON * f64::EPSILON));
+        while done < 1.0 {
+            let share = min(leg, 1.0 - done);
+            let (start, way) = (from + translation * done, translation * share);
+            // Far along, a leg must be long enough to make a difference to `done`.
+            let is_short = share <= max(shortest / length, done * 1e-6);
+            if !self.gather(space(start, way), if is_short { usize::MAX } else { MAX_PIECES_IN_LEG }) {
+                leg = 0.5 * share;
+            } else if let Some(hit) = self.sweep_gathered(probe, is_capsule, start, way, counts) {
+                return Some(SweepHit { fraction: done + share * hit.fraction, ..hit });
+            } else {
+                (done, leg) = (done + share, 2.0 * share);
+            }
+        }
+        None
+    }
+
+    fn sweep_gathered(
+        &self,
+        probe: Probe,
+        is_capsule: bool,
+        from: Vec3,
+        translation: Vec3,
+        counts: &impl Fn(&Piece) -> bool,
+    ) -> Option<SweepHit> {
+        let (to, swept) = (from + translation, probe.core(from).swept(translation));
+        let grazing = probe.reach - 0.5 * probe.graze;
+        let mut first: Option<SweepHit> = None;
+        for (index, piece) in self.pieces.iter().enumerate() {
+            if piece.is_surely_beyond(&swept, from, to, probe.half_height, grazing, is_capsule)
+                || !counts(piece)
+            {
+                continue;
+            }
+            let near = if is_capsule {
+                piece.proximity(from, probe.half_height)
+            } else {
+                piece.convex.proximity(from, probe.half_height)
+            };
+            let latest = first.as_ref().map_or(1.0, |hit| hit.fraction);
+            if let Some((fraction, near)) = probe.first_touch(&piece.convex, near, from, translation, latest)
+            {
+                let touch = probe.touch(piece, index, near);
+                if fraction < latest
+                    || first.as_ref().is_none_or(|hit| self.order(&touch, &hit.touch).is_lt())
+                {
+                    first = Some(SweepHit { fraction, touch });
+                }
+            }
+        }
+        first
+    }
+}

@@ -1,0 +1,125 @@
+use std::fmt;
+use std::ops::ControlFlow;
+
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
+use surefoot_core::internal::check;
+use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
+use surefoot_math::{Aabb, Vec3, max};
+
+use super::{Part, Region, check_materials};
+use crate::convex::Primitive;
+use crate::parry;
+
+/// A triangle narrower than this share of its length has no normal that can be trusted.
+const THINNEST: f64 = 1e-11;
+
+/// The data of a mesh shape.
+pub struct Mesh {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    materials: Vec<u16>,
+    /// The triangles that have area. The tree's leaves are places in this list.
+    solid: Vec<u32>,
+    tree: Bvh,
+    pub(super) bounds: Aabb,
+    pub(super) hash: ContentHash,
+}
+
+impl Mesh {
+    pub(super) fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>, materials: Vec<u16>) -> Result<Self> {
+        check::count("vertices", vertices.len(), limits::MAX_TRIANGLES)?;
+        check::count("triangles", triangles.len(), limits::MAX_TRIANGLES)?;
+        check_materials(&materials, triangles.len(), "triangles")?;
+        for &vertex in &vertices {
+            check::vector("vertices", vertex, limits::MAX_SHAPE_SIZE)?;
+        }
+        if let Some(place) =
+            triangles.iter().position(|corners| corners.iter().any(|&i| i as usize >= vertices.len()))
+        {
+            let problem =
+                format!("has {:?} at {place}, but there are {} vertices", triangles[place], vertices.len());
+            return Err(Error::invalid("triangles", problem));
+        }
+
+        let corners = |index: u32| triangles[index as usize].map(|corner| vertices[corner as usize]);
+        let solid: Vec<u32> = (0..triangles.len() as u32).filter(|&index| has_area(corners(index))).collect();
+        if solid.is_empty() {
+            return Err(Error::invalid("triangles", "has no triangle with any area"));
+        }
+        let leaves = solid.iter().map(|&index| Aabb::of_points(corners(index)));
+        let bounds = leaves.clone().fold(Aabb::EMPTY, |all, leaf| all.union(&leaf));
+        let leaves = leaves.map(|leaf| {
+            parry3d_f64::bounding_volume::Aabb::new(parry::vector(leaf.min), parry::vector(leaf.max))
+        });
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
+
+        let mut mesh =
+            Self { vertices, triangles, materials, solid, tree, bounds, hash: ContentHash::default() };
+        mesh.hash = ContentHash::of_written(|out| mesh.write_content(out));
+        Ok(mesh)
+    }
+
+    /// The vertices, as given.
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// The triangles, as given, skipped ones included.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The material index of a triangle: 0 if none were given.
+    #[inline]
+    pub fn material(&self, triangle: u32) -> u16 {
+        self.materials.get(triangle as usize).copied().unwrap_or_default()
+    }
+
+    /// How many triangles have no area, and so collide with nothing.
+    pub fn skipped_triangles(&self) -> usize {
+        self.triangles.len() - self.solid.len()
+    }
+
+    #[inline]
+    pub(super) fn for_each_part<'a>(
+        &self,
+        region: &impl Region,
+        visit: &mut impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut flow = ControlFlow::Continue(());
+        self.tree.traverse(|node| {
+            if !region.reaches(&Aabb::new(parry::from_vector(node.mins()), parry::from_vector(node.maxs()))) {
+                return TraversalAction::Prune;
+            }
+            if let Some(leaf) = node.leaf_data() {
+                let index = self.solid[leaf as usize];
+                let corners = self.triangles[index as usize].map(|corner| self.vertices[corner as usize]);
+                flow = visit(Part::Triangle(index), Some(self.material(index)), Primitive::Triangle(corners));
+            }
+            if flow.is_break() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
+        });
+        flow
+    }
+
+    pub(super) fn write_content(&self, out: &mut Writer) {
+        self.vertices.write(out);
+        self.triangles.write(out);
+        self.materials.write(out);
+    }
+
+    pub(super) fn read_content(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        Ok(Self::new(State::read(input)?, State::read(input)?, State::read(input)?)?)
+    }
+}
+
+fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+    let longest_squared =
+        max(max((b - a).length_squared(), (c - a).length_squared()), (c - b).length_squared());
+    (b - a).cross(c - a).length() > THINNEST * longest_squared
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({} triangles, {})", self.triangles.len(), self.hash)
+    }
+}

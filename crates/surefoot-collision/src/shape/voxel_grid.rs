@@ -1,0 +1,239 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::ControlFlow;
+
+use surefoot_core::internal::{PagedMap, check};
+use surefoot_core::{ContentHash, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
+use surefoot_math::{Aabb, Vec3};
+
+use super::region::CellRange;
+use super::{CHUNK_SIZE, Part, Region, Voxel, VoxelChunk};
+use crate::convex::Primitive;
+
+/// A change to a voxel grid.
+#[derive(Clone, Debug, PartialEq, State)]
+#[non_exhaustive]
+pub enum VoxelEdit {
+    /// Fills or clears one cell.
+    Cell([i32; 3], Voxel),
+    /// Fills or clears every cell from a least corner to a greatest, both included.
+    Box([i32; 3], [i32; 3], Voxel),
+    /// Replaces the chunk that has these chunk coordinates.
+    Chunk([i32; 3], VoxelChunk),
+}
+
+impl VoxelEdit {
+    /// The cells that the edit covers, if it is within the limits.
+    fn cells(&self) -> Result<CellRange> {
+        let cells = match *self {
+            Self::Cell(cell, _) => CellRange { min: cell, max: cell },
+            Self::Box(min, max, _) => CellRange { min, max },
+            Self::Chunk(chunk, _) => cells_of(CellRange { min: chunk, max: chunk }),
+        };
+        let allowed = -limits::MAX_VOXEL_COORDINATE..=limits::MAX_VOXEL_COORDINATE;
+        if let Some(cell) =
+            [cells.min, cells.max].iter().find(|cell| !cell.iter().all(|i| allowed.contains(i)))
+        {
+            return Err(Error::limit(
+                "cell",
+                format_args!("is {cell:?}, past the limit of ±{}", allowed.end()),
+            ));
+        }
+        if cells.intersection(cells).is_none() {
+            return Err(Error::invalid(
+                "box",
+                format_args!("runs from {:?} back to {:?}", cells.min, cells.max),
+            ));
+        }
+        let (count, most) = (chunks_of(cells).count(), limits::MAX_CHUNKS_PER_EDIT as u64);
+        if count > most {
+            return Err(Error::limit("box", format_args!("spans {count} chunks, past the limit of {most}")));
+        }
+        Ok(cells)
+    }
+}
+
+fn chunk_of(cell: [i32; 3]) -> [i32; 3] {
+    cell.map(|index| index.div_euclid(CHUNK_SIZE))
+}
+
+fn chunks_of(cells: CellRange) -> CellRange {
+    CellRange { min: chunk_of(cells.min), max: chunk_of(cells.max) }
+}
+
+fn cells_of(chunks: CellRange) -> CellRange {
+    let first = |chunk: i32| chunk.saturating_mul(CHUNK_SIZE);
+    CellRange {
+        min: chunks.min.map(first),
+        max: chunks.max.map(|chunk| first(chunk).saturating_add(CHUNK_SIZE - 1)),
+    }
+}
+
+fn only(cell: [i32; 3]) -> CellRange {
+    CellRange { min: cell, max: cell }
+}
+
+/// A sparse grid of cubes. Cell `[i, j, k]` spans `i·cell_size` to `(i + 1)·cell_size`, and so on.
+///
+/// A clone shares all its chunks, and an edit copies only those that it changes.
+#[derive(Clone)]
+pub struct VoxelGrid {
+    cell_size: f64,
+    /// None of them is empty.
+    chunks: PagedMap<[i32; 3], VoxelChunk>,
+    /// The least range that holds the chunks.
+    extent: Option<CellRange>,
+    /// The sum of a hash of each chunk with its place, which an edit updates without visiting the others.
+    digest: u128,
+}
+
+impl VoxelGrid {
+    /// An empty grid of cubes that are `cell_size` metres a side, up to 500.
+    pub fn new(cell_size: f64) -> Result<Self> {
+        check::within("cell_size", super::size("cell_size", cell_size)?, limits::MIN_SHAPE_SIZE, 500.0)?;
+        Ok(Self { cell_size, chunks: PagedMap::default(), extent: None, digest: 0 })
+    }
+
+    /// The length of a cell's side.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size
+    }
+
+    /// What fills a cell.
+    pub fn get(&self, cell: [i32; 3]) -> Voxel {
+        self.chunks.get(chunk_of(cell)).map_or(Voxel::Empty, |chunk| chunk.get_wrapped(cell))
+    }
+
+    /// The chunks that are not empty, in the order of their coordinates.
+    pub fn chunks(&self) -> impl Iterator<Item = ([i32; 3], &VoxelChunk)> {
+        self.chunks.sorted().into_iter()
+    }
+
+    /// Makes a change, and returns the box that it covers in the grid's frame.
+    pub fn edit(&mut self, edit: &VoxelEdit) -> Result<Aabb> {
+        let cells = edit.cells()?;
+        let mut emptied = false;
+        match *edit {
+            VoxelEdit::Chunk(place, ref chunk) => emptied = self.replace(place, chunk.clone()),
+            VoxelEdit::Cell(_, voxel) | VoxelEdit::Box(_, _, voxel) => {
+                // Whole chunks share one copy, so a large box takes little time and memory.
+                let mut filled = None;
+                for place in chunks_of(cells).cells() {
+                    let whole = cells_of(only(place));
+                    let chunk = match whole.intersection(cells).filter(|part| *part != whole) {
+                        None => filled.get_or_insert_with(|| VoxelChunk::from_fn(|_| voxel)).clone(),
+                        Some(part) => {
+                            let mut chunk = self.chunks.get(place).cloned().unwrap_or_default();
+                            chunk.set_wrapped(part.cells().map(|cell| (cell, voxel)));
+                            chunk
+                        }
+                    };
+                    emptied |= self.replace(place, chunk);
+                }
+            }
+        }
+        if emptied {
+            let mut extent: Option<CellRange> = None;
+            self.chunks
+                .for_each(|place, _| extent = Some(extent.map_or(only(place), |all| all.union(only(place)))));
+            self.extent = extent;
+        }
+        Ok(cells.bounds(self.cell_size))
+    }
+
+    /// Returns whether a chunk on the border of the extent is gone, so that the extent may have shrunk.
+    fn replace(&mut self, place: [i32; 3], chunk: VoxelChunk) -> bool {
+        let term = |chunk: &VoxelChunk| {
+            u128::from_le_bytes(ContentHash::of_written(|out| (place, chunk.hash()).write(out)).to_bytes())
+        };
+        let clears = chunk.is_empty();
+        let old = if clears {
+            self.chunks.remove(place)
+        } else {
+            self.digest = self.digest.wrapping_add(term(&chunk));
+            self.extent = Some(self.extent.map_or(only(place), |all| all.union(only(place))));
+            self.chunks.insert(place, chunk)
+        };
+        self.digest = self.digest.wrapping_sub(old.as_ref().map_or(0, term));
+        let on_border =
+            |all: CellRange| (0..3).any(|axis| place[axis] == all.min[axis] || place[axis] == all.max[axis]);
+        clears && old.is_some() && self.extent.is_some_and(on_border)
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
+        self.extent.map_or(Aabb::default(), |chunks| cells_of(chunks).bounds(self.cell_size))
+    }
+
+    pub(super) fn for_each_part<'a>(
+        &self,
+        region: &impl Region,
+        visit: &mut impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let near = self.extent.and_then(|all| {
+            cells_of(all).intersection(CellRange::touching(&region.bounds(), self.cell_size))
+        });
+        let Some(near) = near else { return ControlFlow::Continue(()) };
+        let bounds_of = |cells: CellRange| cells.bounds(self.cell_size);
+        let half_extents = Vec3::splat(0.5 * self.cell_size);
+
+        let mut visit_chunk =
+            |place: [i32; 3]| match (self.chunks.get(place), cells_of(only(place)).intersection(near)) {
+                (Some(chunk), Some(cells)) => cells.descend(region, &bounds_of, &mut |cell| match chunk
+                    .get_wrapped(cell)
+                {
+                    Voxel::Solid(material) if region.reaches(&bounds_of(only(cell))) => {
+                        let center = bounds_of(only(cell)).center();
+                        visit(Part::Voxel(cell), Some(material), Primitive::Cuboid { center, half_extents })
+                    }
+                    _ => ControlFlow::Continue(()),
+                }),
+                _ => ControlFlow::Continue(()),
+            };
+        // In a sparse grid, a wide search is bounded by the chunks that exist and not by the space between them.
+        if chunks_of(near).count() > 8 * self.chunks.len() as u64 {
+            return self.chunks().try_for_each(|(place, _)| visit_chunk(place));
+        }
+        chunks_of(near).descend(region, &|chunks| bounds_of(cells_of(chunks)), &mut visit_chunk)
+    }
+}
+
+impl State for VoxelGrid {
+    fn write(&self, out: &mut Writer) {
+        self.cell_size.write(out);
+        if out.is_hashing() {
+            return self.digest.write(out);
+        }
+        out.length(self.chunks.len());
+        for (place, chunk) in self.chunks() {
+            place.write(out);
+            chunk.write(out);
+        }
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let mut grid = Self::new(f64::read(input)?)?;
+        for _ in 0..input.length()? {
+            let (place, chunk): (_, VoxelChunk) = State::read(input)?;
+            Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
+            grid.edit(&VoxelEdit::Chunk(place, chunk))?;
+        }
+        Ok(grid)
+    }
+
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        diff.field("cell_size", &self.cell_size, &other.cell_size);
+        if self.digest != other.digest {
+            for place in BTreeSet::from_iter(self.chunks().chain(other.chunks()).map(|(place, _)| place)) {
+                let [first, second] =
+                    [self, other].map(|grid| grid.chunks.get(place).cloned().unwrap_or_default());
+                diff.field(&format!("chunk{place:?}"), &first, &second);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for VoxelGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VoxelGrid({} chunks of {} m cells)", self.chunks.len(), self.cell_size)
+    }
+}
