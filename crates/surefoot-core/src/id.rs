@@ -67,4 +67,5 @@ macro_rules! ids {
     )*};
 }
 
-ids!(BodyId "body", ColliderId "collider", CharacterId "character", ConstraintId "constraint", JointId "joint");
+ids!(BodyId "body", ColliderId "collider", CharacterId "character", ConstraintId "constraint", JointId "joint",
+    FloatingId "floating character");

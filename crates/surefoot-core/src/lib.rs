@@ -7,6 +7,7 @@ extern crate self as surefoot_core;
 mod check;
 mod error;
 mod id;
+mod jump;
 pub mod limits;
 mod setters;
 mod state;
@@ -14,7 +15,8 @@ mod state;
 mod storage;
 
 pub use error::{Error, ErrorKind, Result};
-pub use id::{BodyId, CharacterId, ColliderId, ConstraintId, JointId};
+pub use id::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId};
+pub use jump::{JumpAction, JumpInput, JumpTimer, JumpTiming};
 pub use state::{Blocks, ContentHash, Diff, Difference, Malformed, Reader, State, StateHash, Writer};
 pub use state::{FORMAT_VERSION, diff, hash};
 pub use surefoot_derive::State;

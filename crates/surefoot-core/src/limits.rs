@@ -38,3 +38,19 @@ pub const MAX_VOXEL_COORDINATE: i32 = 1 << 24;
 pub const MAX_CHUNKS_PER_EDIT: usize = 1 << 15;
 /// The most bodies, colliders, characters, joints or constraints, of each, in a world.
 pub const MAX_OBJECTS: usize = 1 << 24;
+/// The greatest angular speed, in radians a second.
+pub const MAX_ANGULAR_SPEED: f64 = 1e3;
+/// The greatest force, torque or impulse. A greater limit on a constraint or a motor is cut to this.
+pub const MAX_FORCE: f64 = 1e30;
+/// The strongest gravity along an axis, in metres a second squared.
+pub const MAX_GRAVITY: f64 = 1e6;
+/// The greatest magnitude of a body's gravity scale.
+pub const MAX_GRAVITY_SCALE: f64 = 1e6;
+/// The greatest linear or angular damping, per second.
+pub const MAX_DAMPING: f64 = 1e9;
+/// The shortest step, in seconds.
+pub const MIN_DT: f64 = 1e-9;
+/// The longest step, in seconds.
+pub const MAX_DT: f64 = 1e3;
+/// The most substeps in a step.
+pub const MAX_SUBSTEPS: u32 = 64;

@@ -61,7 +61,7 @@ pub struct Touch {
     pub piece: usize,
 }
 
-pub type Touches = SmallVec<[Touch; 8]>;
+pub type Touches = SmallVec<[Touch; 16]>;
 
 thread_local! {
     /// Kept from move to move, so that none allocates once warm.
@@ -168,8 +168,8 @@ impl<'a> Neighborhood<'a> {
 
     /// Every piece whose gap to the capsule at `at` is `margin` or less, the deepest first.
     pub fn touches(&mut self, at: Vec3, margin: f64) -> Touches {
-        let Probe { half_height, reach, graze } = self.capsule;
-        let (core, furthest) = (self.capsule.core(at), reach + margin + graze);
+        let Probe { half_height, reach, graze, .. } = self.capsule;
+        let (core, furthest) = (self.capsule.core(at), reach + margin + 0.125 * graze);
         self.cover(&core.grown(furthest));
         let mut touches = Touches::new();
         for (index, piece) in self.pieces.iter().enumerate() {

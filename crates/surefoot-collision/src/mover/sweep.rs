@@ -28,6 +28,8 @@ pub struct Probe {
     pub reach: f64,
     /// How much deeper than that a piece may pass without counting as a hit.
     pub graze: f64,
+    /// How much more it may, where the capsule has no room for its whole skin.
+    pub squeeze: f64,
 }
 
 /// What stopped a sweep.
@@ -42,12 +44,12 @@ impl Probe {
     #[inline]
     pub fn new(half_height: f64, radius: f64, skin: f64) -> Self {
         let reach = radius + skin;
-        Self { half_height, reach, graze: min(GRAZE_SHARE * reach, 0.25 * skin) }
+        Self { half_height, reach, graze: min(GRAZE_SHARE * reach, 0.25 * skin), squeeze: 0.0 }
     }
 
     /// A capsule that stops on contact.
     pub fn exact(half_height: f64, radius: f64) -> Self {
-        Self { half_height, reach: radius, graze: GRAZE_SHARE * radius }
+        Self { half_height, reach: radius, graze: GRAZE_SHARE * radius, squeeze: 0.0 }
     }
 
     #[inline]
@@ -78,7 +80,7 @@ impl Probe {
         latest: f64,
     ) -> Option<(f64, Proximity)> {
         let closed = CLOSED_SHARE * self.reach;
-        let deepest = min(self.reach - self.graze, near.distance - closed);
+        let deepest = min(self.reach - self.graze - self.squeeze, near.distance - closed);
         let (mut fraction, mut touch) = (0.0, None);
         for _ in 0..MAX_NEWTON_STEPS {
             let (closing, left) = (-near.normal.dot(translation), 1.0 - fraction);

@@ -1,0 +1,106 @@
+//! Riding what moves.
+
+use surefoot_collision::{Collider, Colliders};
+use surefoot_core::internal::check;
+use surefoot_core::{BodyId, ColliderId, Result, limits};
+use surefoot_math::{Pose, Vec3};
+
+use crate::motion::Motion;
+use crate::report::Waypoints;
+use crate::{Bodies, Character, CharacterState, Ground};
+
+/// How the body that a character stands on moved in one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ride {
+    /// The body's pose before the step.
+    pub from: Pose,
+    /// Its pose after.
+    pub to: Pose,
+    /// The step's length in seconds, for which a conveyor runs.
+    pub dt: f64,
+}
+
+impl Ride {
+    /// A ride between two poses.
+    pub fn new(from: Pose, to: Pose, dt: f64) -> Self {
+        Self { from, to, dt }
+    }
+
+    /// How far a point that is fixed to the body goes. It subtracts first, so being far out costs no precision.
+    fn displacement_of(&self, point: Vec3) -> Vec3 {
+        let local = self.from.to_local(point);
+        (self.to.position - self.from.position) + (self.to.rotation * local - self.from.rotation * local)
+    }
+}
+
+/// Where a ride took a character.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Carried {
+    /// Where it is now. It keeps its ground.
+    pub state: CharacterState,
+    /// How far the ground turned about the character's `up`, in radians.
+    pub turn: f64,
+    waypoints: Waypoints,
+}
+
+impl Carried {
+    /// The places between its start and its end at which it turned, if the world has sensors.
+    #[doc(hidden)]
+    pub fn waypoints(&self) -> &[Vec3] {
+        &self.waypoints
+    }
+}
+
+impl Character {
+    /// Works out where its ground takes it, and changes nothing. It slides along whatever is in the way, but for
+    /// its ground and the bodies that `rides_along`, which are about to be carried too.
+    pub fn plan_carry(
+        &self,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+        ride: Ride,
+        rides_along: impl Fn(BodyId) -> bool,
+    ) -> Result<Carried> {
+        let ride = Ride::new(
+            checked(ride.from)?,
+            checked(ride.to)?,
+            check::non_negative("dt", ride.dt, limits::MAX_TRANSLATION)?,
+        );
+        let Some(ground) = self.state.ground else {
+            return Ok(Carried { state: self.state, turn: 0.0, waypoints: Waypoints::new() });
+        };
+        let turn = ride.to.rotation * ride.from.rotation.inverse();
+        let normal = if ride.to.rotation == ride.from.rotation {
+            ground.normal
+        } else {
+            (turn * ground.normal).normalize_or_zero()
+        };
+        let belt = (ride.to.rotation * colliders.get(ground.collider)?.def().material.surface_velocity)
+            .across(normal);
+        // The centre of the lower sphere keeps its distance from a deck that tilts.
+        let foot = self.state.position - self.settings.up * self.state.half_height;
+
+        let blocks = |_: ColliderId, collider: &Collider| {
+            collider.body() != ground.body && !rides_along(collider.body())
+        };
+        let mut motion = Motion::new(self, colliders, bodies, self.filter().with_predicate(&blocks));
+        motion.be_carried(ride.displacement_of(foot) + belt * ride.dt);
+        let (displacement, waypoints) = motion.into_path();
+
+        let position = check::position("position", self.state.position + displacement)?;
+        let point = ground.point + displacement + (turn * (ground.point - foot) - (ground.point - foot));
+        let ground =
+            Ground { normal, point, velocity: bodies.velocity_at(ground.body, point) + belt, ..ground };
+        let state = CharacterState { position, ground: Some(ground), ..self.state };
+        Ok(Carried { state, turn: turn.twist_angle(self.settings.up), waypoints })
+    }
+}
+
+fn checked(pose: Pose) -> Result<Pose> {
+    Ok(Pose::new(
+        check::vector("position", pose.position, limits::MAX_TRANSLATION)?,
+        check::rotation("rotation", pose.rotation)?,
+    ))
+}

@@ -1,0 +1,100 @@
+use smallvec::SmallVec;
+use surefoot_collision::Part;
+use surefoot_core::{BodyId, ColliderId};
+use surefoot_math::{Aabb, Vec3};
+
+use crate::{CharacterState, Ground};
+
+/// What a surface is to a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SurfaceKind {
+    /// It faces up, to within the steepest slope.
+    Floor,
+    /// It is neither of the others.
+    Wall,
+    /// It faces down, to within the steepest slope.
+    Ceiling,
+}
+
+/// A surface that turned or stopped a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The collider.
+    pub collider: ColliderId,
+    /// Its body.
+    pub body: BodyId,
+    /// Its triangle, cell or voxel.
+    pub part: Part,
+    /// That part's material index.
+    pub material: u16,
+    /// The point on the surface.
+    pub point: Vec3,
+    /// A unit vector from the surface toward the character.
+    pub normal: Vec3,
+    /// Floor, wall or ceiling.
+    pub kind: SurfaceKind,
+    /// The impulse that the body gets at `point`, if it is pushed. A `World` has applied it already.
+    pub push: Option<Vec3>,
+}
+
+/// One floor, and the five walls of a move that has used all its turns.
+pub(crate) type Contacts = SmallVec<[Contact; 6]>;
+/// The places at which a move turned. They are kept only where there are sensors to cross.
+pub(crate) type Waypoints = SmallVec<[Vec3; 6]>;
+
+/// What a move did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveReport {
+    /// Where the character is now, and on what.
+    pub state: CharacterState,
+    /// How far it went, with recovery, steps and snapping.
+    pub displacement: Vec3,
+    /// Whether it met a wall that it did not climb.
+    pub hit_wall: bool,
+    /// Whether it met a ceiling, or walls that stop it from rising as one would.
+    pub hit_ceiling: bool,
+    /// Whether it overlaps something and has no room to get out.
+    pub crushed: bool,
+    /// The height gained on steps, in metres, which a camera may want to smooth.
+    pub stepped: f64,
+    /// The height lost to snapping, in metres.
+    pub snapped: f64,
+    pub(crate) contacts: Contacts,
+    pub(crate) waypoints: Waypoints,
+    pub(crate) searched: Aabb,
+}
+
+impl MoveReport {
+    /// Whether the character ended on ground.
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.state.ground.is_some()
+    }
+
+    /// What it ended on.
+    #[inline]
+    pub fn ground(&self) -> Option<&Ground> {
+        self.state.ground.as_ref()
+    }
+
+    /// The walls and ceilings that it met, in order, and the first floor that it landed on or turned along.
+    #[inline]
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
+    /// The places between its start and its end at which it turned, if the world has sensors.
+    #[doc(hidden)]
+    pub fn waypoints(&self) -> &[Vec3] {
+        &self.waypoints
+    }
+
+    /// No change outside this box could have altered the move.
+    #[doc(hidden)]
+    pub fn searched(&self) -> Aabb {
+        self.searched
+    }
+}

@@ -1,0 +1,240 @@
+//! The loop that most games wrap around a move.
+
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+use surefoot_core::internal::check;
+use surefoot_core::{JumpAction, JumpInput, JumpTimer, JumpTiming, Result, State, limits};
+use surefoot_math::{Vec3, clamp, max, min};
+
+use crate::{Move, MoveReport, SurfaceKind};
+
+/// The greatest acceleration, gravity scale or tick length that a walker takes.
+const MAX_SETTING: f64 = 1e6;
+
+/// How a [`Walker`] feels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[non_exhaustive]
+pub struct WalkerSettings {
+    /// The character's `up`, +y by default.
+    pub up: Vec3,
+    /// The pull against `up`, in m/s²; 9.81 by default. Many games use two or three times that, to feel less floaty.
+    pub gravity: f64,
+    /// How fast it reaches the wanted velocity on the ground, in m/s²; 40 by default. Little feels like ice.
+    pub ground_acceleration: f64,
+    /// The same in the air; 8 by default. At 0 a jump cannot be steered.
+    pub air_acceleration: f64,
+    /// In m/s; 5.2 by default. A jump rises by its square over twice the gravity.
+    pub jump_speed: f64,
+    /// The fastest that it falls, in m/s; 55 by default.
+    pub max_fall_speed: f64,
+    /// How forgiving a jump is.
+    pub jump_timing: JumpTiming,
+}
+
+impl Default for WalkerSettings {
+    fn default() -> Self {
+        Self {
+            up: Vec3::Y,
+            gravity: 9.81,
+            ground_acceleration: 40.0,
+            air_acceleration: 8.0,
+            jump_speed: 5.2,
+            max_fall_speed: 55.0,
+            jump_timing: JumpTiming::default(),
+        }
+    }
+}
+
+impl WalkerSettings {
+    surefoot_core::setters! {
+        with_up => up: into Vec3,
+        with_gravity => gravity: f64,
+        with_ground_acceleration => ground_acceleration: f64,
+        with_air_acceleration => air_acceleration: f64,
+        with_jump_speed => jump_speed: f64,
+        with_max_fall_speed => max_fall_speed: f64,
+        with_jump_timing => jump_timing: JumpTiming,
+    }
+
+    fn checked(self) -> Result<Self> {
+        check::non_negative("gravity", self.gravity, MAX_SETTING)?;
+        check::non_negative("ground_acceleration", self.ground_acceleration, MAX_SETTING)?;
+        check::non_negative("air_acceleration", self.air_acceleration, MAX_SETTING)?;
+        check::non_negative("jump_speed", self.jump_speed, limits::MAX_SPEED)?;
+        check::non_negative("max_fall_speed", self.max_fall_speed, limits::MAX_SPEED)?;
+        self.jump_timing.check()?;
+        Ok(Self { up: check::direction("up", self.up)?, ..self })
+    }
+}
+
+/// Turns a wanted velocity and a jump button into moves: gravity, acceleration, ceilings, jump timing, and the
+/// momentum of a platform just left.
+///
+/// It is a small value that the host keeps, and saves, with its own state. Neither half of a tick touches the
+/// world, so it serves batches and prediction too.
+///
+/// ```
+/// # use surefoot_collision::Colliders;
+/// # use surefoot_kinematic::*;
+/// # let (level, mut hero) = (Colliders::default(), Character::new(CharacterDef::default())?);
+/// let mut walker = Walker::default();
+/// let request = walker.plan([4.0, 0.0, 0.0], false, 1.0 / 60.0)?;
+/// walker.absorb(&hero.move_by(&level, &NoBodies, request)?);
+/// # Ok::<(), surefoot_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+pub struct Walker {
+    settings: WalkerSettings,
+    gravity_scale: f64,
+    /// Relative to the ground, or in the air to the ground last stood on.
+    velocity: Vec3,
+    /// That ground's velocity. Steering in the air does not wear it down.
+    ground_velocity: Vec3,
+    wanted: Vec3,
+    grounded: bool,
+    /// Whether the move that was planned last leaves the ground on purpose.
+    taking_off: bool,
+    timer: JumpTimer,
+}
+
+impl Default for Walker {
+    fn default() -> Self {
+        Self {
+            settings: WalkerSettings::default(),
+            gravity_scale: 1.0,
+            velocity: Vec3::ZERO,
+            ground_velocity: Vec3::ZERO,
+            wanted: Vec3::ZERO,
+            grounded: false,
+            taking_off: false,
+            timer: JumpTimer::default(),
+        }
+    }
+}
+
+impl Walker {
+    /// A walker at rest.
+    pub fn new(settings: WalkerSettings) -> Result<Self> {
+        Ok(Self { settings: settings.checked()?, ..Self::default() })
+    }
+
+    /// How it feels.
+    pub fn settings(&self) -> &WalkerSettings {
+        &self.settings
+    }
+
+    /// Changes how it feels.
+    pub fn set_settings(&mut self, settings: WalkerSettings) -> Result<()> {
+        self.settings = settings.checked()?;
+        Ok(())
+    }
+
+    /// Its velocity relative to its ground, or in the air to the ground that it left.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// Sets that velocity, for a dash, a knock or a ladder.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
+        self.velocity = check::vector("velocity", velocity.into(), limits::MAX_SPEED)?;
+        Ok(())
+    }
+
+    /// What gravity is multiplied by, 1 at first.
+    pub fn gravity_scale(&self) -> f64 {
+        self.gravity_scale
+    }
+
+    /// Sets what gravity is multiplied by: 0 on a ladder, or more than 1 for a quick fall.
+    pub fn set_gravity_scale(&mut self, scale: f64) -> Result<()> {
+        self.gravity_scale = check::within("gravity_scale", scale, -MAX_SETTING, MAX_SETTING)?;
+        Ok(())
+    }
+
+    /// Whether its last move ended on ground.
+    pub fn is_grounded(&self) -> bool {
+        self.grounded
+    }
+
+    /// Jumps at `speed` whatever the button and the ground say, for a spring pad or a double jump.
+    pub fn force_jump(&mut self, speed: f64) -> Result<()> {
+        self.take_off(check::non_negative("speed", speed, limits::MAX_SPEED)?);
+        self.timer.launch();
+        Ok(())
+    }
+
+    /// The first half of a tick: the move to make. Only the part of `wanted` that lies across `up` counts.
+    pub fn plan(&mut self, wanted: impl Into<Vec3>, jump_held: bool, dt: f64) -> Result<Move> {
+        let WalkerSettings { up, jump_timing, .. } = self.settings;
+        check::positive("dt", dt, MAX_SETTING)?;
+        self.wanted = check::vector("wanted", wanted.into(), limits::MAX_SPEED)?.across(up);
+
+        let input =
+            JumpInput { held: jump_held, grounded: self.grounded, rising: self.velocity.dot(up) > 0.0 };
+        match self.timer.tick(&jump_timing, input, dt) {
+            JumpAction::Jump => self.take_off(self.settings.jump_speed),
+            JumpAction::Cut => self.velocity -= up * (self.velocity.dot(up) * (1.0 - jump_timing.jump_cut)),
+            _ => {}
+        }
+
+        let acceleration =
+            if self.grounded { self.settings.ground_acceleration } else { self.settings.air_acceleration };
+        let (level, rise) = (self.velocity.across(up), self.velocity.dot(up));
+        let level = level + (self.wanted - level).clamp_length(acceleration * dt);
+        let fastest_fall = min(-self.settings.max_fall_speed, rise);
+        let next_rise =
+            clamp(rise - self.settings.gravity * self.gravity_scale * dt, fastest_fall, limits::MAX_SPEED);
+        self.velocity = level + up * next_rise;
+        // The mean of the two speeds gives the same arc at any tick rate.
+        Ok(Move::by((level + up * (0.5 * (rise + next_rise)) + self.momentum()) * dt))
+    }
+
+    /// What the ground that was left adds to a move. A step moves that ground after the character has moved, so
+    /// its sideways speed joins a tick late, and the character comes down on the spot that it left.
+    fn momentum(&self) -> Vec3 {
+        let up = self.settings.up;
+        let lift = up * max(self.ground_velocity.dot(up), 0.0);
+        match (self.grounded, self.taking_off) {
+            (true, false) => Vec3::ZERO,
+            (true, true) => lift,
+            (false, _) => lift + self.ground_velocity.across(up),
+        }
+    }
+
+    fn take_off(&mut self, speed: f64) {
+        self.velocity = self.velocity.across(self.settings.up) + self.settings.up * speed;
+        self.taking_off = true;
+    }
+
+    /// The second half of a tick: takes in what the move did.
+    pub fn absorb(&mut self, report: &MoveReport) {
+        let up = self.settings.up;
+        for contact in report.contacts().iter().filter(|contact| contact.kind == SurfaceKind::Wall) {
+            // It keeps leaning on a wall as hard as it wants to, which is what pushes a crate.
+            let normal = contact.normal.across(up).normalize_or_zero();
+            self.velocity += normal * max(min(self.wanted.dot(normal), 0.0) - self.velocity.dot(normal), 0.0);
+            self.ground_velocity -= normal * min(self.ground_velocity.dot(normal), 0.0);
+        }
+        let rise = self.velocity.dot(up);
+        if report.hit_ceiling {
+            self.velocity -= up * max(rise, 0.0);
+            self.ground_velocity -= up * max(self.ground_velocity.dot(up), 0.0);
+        }
+        if let Some(ground) = report.ground() {
+            if !self.grounded {
+                self.velocity += (self.ground_velocity - ground.velocity).across(up);
+            }
+            self.velocity -= up * min(rise, 0.0);
+            self.ground_velocity = ground.velocity;
+        }
+        (self.grounded, self.taking_off) = (report.is_grounded(), false);
+    }
+}
+
+/// By its bits, as the world's hash is.
+impl Hash for Walker {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        surefoot_core::hash(self).hash(hasher);
+    }
+}
