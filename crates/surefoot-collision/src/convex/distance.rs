@@ -12,6 +12,8 @@ use crate::Hull;
 const COINCIDENT: f64 = 1e-10;
 /// A wall that leans by less than this is upright, so rounding cannot lift its nearest point off the bottom.
 const UPRIGHT: f64 = 1e-9;
+/// Relative rounding in a point's height over a plane. With less, a point of a huge face would seem to be off it.
+const PLANE_ROUNDING: f64 = 1e-14;
 
 /// How a part lies to a core segment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -234,11 +236,13 @@ fn to_cylinder(core: Core, radius: f64, half_height: f64) -> Proximity {
 /// The nearest feature is the face that the core is furthest in front of, or else an edge.
 fn to_hull(core: Core, hull: &Hull, frame: &Frame, center: Vec3) -> Proximity {
     let face = core.to_best_plane(hull.planes.iter().copied());
+    let reach = hull.bounds.min.abs().max(hull.bounds.max.abs()) + core.bottom.abs();
+    let slack = PLANE_ROUNDING * (reach.max_element() + core.length);
     let on_hull =
-        |point: Vec3| hull.planes.iter().all(|&(normal, offset)| normal.dot(point) - offset <= COINCIDENT);
+        |point: Vec3| hull.planes.iter().all(|&(normal, offset)| normal.dot(point) - offset <= slack);
     let enters =
         || super::ray::clip(hull.planes.iter().copied(), core.bottom, core.up * core.length).is_some();
-    if if face.distance > 0.0 { on_hull(face.point) } else { enters() } {
+    if (face.distance > -slack && on_hull(face.point)) || (face.distance <= 0.0 && enters()) {
         return face.to_parent(frame);
     }
     let from_center = Frame { origin: frame.origin - center, ..*frame };

@@ -1,11 +1,16 @@
 //! Rays against convex parts.
 
-use surefoot_math::{Vec3, min};
+use surefoot_math::{Vec3, max, min};
 
 use super::{Convex, Frame};
 
 /// A ray may pass outside a triangle by this share of the triangle, so that none slips between two.
 const SEAM: f64 = 1e-10;
+/// Relative rounding in a ray that was turned into a part's frame, with room to spare.
+const ROUNDING: f64 = 1e-14;
+/// A ray that enters through an edge arrives later by this share. On a seam the flush neighbour then wins, whose
+/// face is in the open, and a buried face's normal is never reported.
+const EDGE_DELAY: f64 = 1e-12;
 /// How near a ray must come to a curved surface, in metres.
 const ARRIVED: f64 = 1e-7;
 
@@ -58,12 +63,19 @@ pub(super) fn clip(
     origin: Vec3,
     translation: Vec3,
 ) -> Option<(f64, Option<Vec3>)> {
-    let (mut enter, mut leave, mut through) = (0.0, 1.0, None);
+    let (mut enter, mut runner_up, mut leave, mut through) = (0.0, 0.0, 1.0, None);
+    let (distance, length) = (origin.abs().max_element(), translation.abs().max_element());
     for (normal, offset) in planes {
         let (height, closing) = (normal.dot(origin) - offset, -normal.dot(translation));
+        // A ray that runs in a face's plane is on its inner side, or it could slip between two flush solids.
+        if closing.abs() <= ROUNDING * length && height.abs() <= SEAM * offset.abs() + ROUNDING * distance {
+            continue;
+        }
         if closing > 0.0 {
-            if height / closing >= enter {
-                (enter, through) = (height / closing, Some(normal));
+            let crossing = height / closing;
+            runner_up = max(runner_up, min(crossing, enter));
+            if crossing >= enter {
+                (enter, through) = (crossing, Some(normal));
             }
         } else if height > 0.0 {
             return None;
@@ -71,7 +83,8 @@ pub(super) fn clip(
             leave = min(leave, height / closing);
         }
     }
-    (enter <= leave * (1.0 + SEAM) && enter <= 1.0).then_some((enter, through))
+    let delay = if runner_up >= enter * (1.0 - EDGE_DELAY) { EDGE_DELAY } else { 0.0 };
+    (enter <= leave * (1.0 + SEAM) && enter <= 1.0).then(|| (min(enter * (1.0 + delay), 1.0), through))
 }
 
 fn through_triangle(

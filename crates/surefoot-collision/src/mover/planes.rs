@@ -8,6 +8,8 @@ use super::Plane;
 const ROUNDING: f64 = 1e-13;
 /// Two normals whose sine is below this are parallel.
 const PARALLEL: f64 = 1e-9;
+/// A plane that meets a crease at a greater sine than this turns no rounding into a long move along it.
+const WELL_ACROSS: f64 = 1e-3;
 
 /// The nearest translation that clears every plane, and the planes, three at most, that hold it there.
 /// `None` if the planes leave no room.
@@ -22,8 +24,7 @@ pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usiz
         if depth(first, best) <= tolerance {
             continue;
         }
-        let on_plane = wish + first.normal * depth(first, wish);
-        (best, holding) = (on_plane, [Some(i), None, None]);
+        (best, holding) = (wish + first.normal * depth(first, wish), [Some(i), None, None]);
         for (j, second) in planes[..i].iter().enumerate() {
             if depth(second, best) <= tolerance {
                 continue;
@@ -36,20 +37,31 @@ pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usiz
                 }
                 continue;
             }
-            best = on_plane + across * (depth(second, on_plane) / across.length_squared());
+            // Found from the origin, as the wish's own rounding would be magnified by a sharp crease.
+            let (foot, crease) =
+                (first.normal * -first.separation, first.normal.cross(across).normalize_or_zero());
+            best =
+                foot + across * (depth(second, foot) / across.length_squared()) + crease * crease.dot(wish);
             holding = [Some(i), Some(j), None];
-            let crease = first.normal.cross(across).normalize_or_zero();
+            // No move along the crease helps a plane that is parallel to it, so that one is let off as above.
+            let allowed = |third: &Plane| {
+                let is_parallel = third.normal.dot(crease).abs() < PARALLEL;
+                let magnified = tolerance * (1.0 + third.normal.dot(across).abs() / across.length_squared());
+                max(magnified, if is_parallel { PARALLEL * scale } else { 0.0 })
+            };
             let mut direction = 0.0;
             for (k, third) in planes[..j].iter().enumerate() {
                 let (needed, rate) = (depth(third, best), third.normal.dot(crease));
-                if needed > tolerance / across.length() {
+                // What is allowed is for doubtful cases. A plane that stands well across the crease is just cleared.
+                let is_easy = rate.abs() > WELL_ACROSS && rate * direction >= 0.0;
+                if needed > if is_easy { tolerance } else { allowed(third) } {
                     if rate.abs() < PARALLEL || rate * direction < 0.0 {
                         return None;
                     }
                     (best, direction, holding[2]) = (best + crease * (needed / rate), rate, Some(k));
                 }
             }
-            if planes[..j].iter().any(|third| depth(third, best) > 4.0 * tolerance / across.length()) {
+            if planes[..j].iter().any(|third| depth(third, best) > 4.0 * allowed(third)) {
                 return None;
             }
         }

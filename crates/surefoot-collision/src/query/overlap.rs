@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use parry3d_f64::query::intersection_test;
 use surefoot_core::internal::check;
-use surefoot_core::{ColliderId, Result, limits};
+use surefoot_core::{ColliderId, Error, Result, limits};
 use surefoot_math::{Aabb, Pose, Vec3, clamp, max};
 
 use super::{Hit, Overlap, convex};
@@ -96,6 +96,12 @@ impl Colliders {
     pub fn overlap_bounds(&self, bounds: Aabb, filter: Filter<'_>) -> Result<Vec<ColliderId>> {
         check::vector("bounds.min", bounds.min, f64::MAX)?;
         check::vector("bounds.max", bounds.max, f64::MAX)?;
+        if (bounds.max - bounds.min).min_element() < 0.0 {
+            return Err(Error::invalid(
+                "bounds",
+                format_args!("run from {} back to {}", bounds.min, bounds.max),
+            ));
+        }
         let mut found = Vec::new();
         let _ = self.search_filtered(&bounds, &filter, |id, _| {
             found.push(id);

@@ -24,20 +24,24 @@ fn height(points: &[Vec3], corners: [u32; 3], point: u32) -> f64 {
     -orient3d(a, b, c, d)
 }
 
-fn greatest(candidates: impl Iterator<Item = u32>, measure: impl Fn(u32) -> f64) -> u32 {
+/// Of points that tie, as those of one face or edge do, the furthest from the origin is a corner.
+fn greatest(points: &[Vec3], candidates: impl Iterator<Item = u32>, measure: impl Fn(u32) -> f64) -> u32 {
+    let outward = |index: u32| points[index as usize].length_squared();
     let measured = candidates.map(|index| (measure(index), index));
-    measured.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index)
+    let best =
+        measured.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| outward(a.1).total_cmp(&outward(b.1))));
+    best.map_or(0, |(_, index)| index)
 }
 
 /// A large tetrahedron among the points, as its faces.
 fn first_faces(points: &[Vec3]) -> Option<[[u32; 3]; 4]> {
     let first = *points.get(3).and(points.first())?;
     let (all, at) = (0..points.len() as u32, |index: u32| points[index as usize]);
-    let a = greatest(all.clone(), |i| at(i).distance(first));
-    let b = greatest(all.clone(), |i| at(i).distance(at(a)));
+    let a = greatest(points, all.clone(), |i| at(i).distance(first));
+    let b = greatest(points, all.clone(), |i| at(i).distance(at(a)));
     let spanned = |i: u32| (at(b) - at(a)).cross(at(i) - at(a)).length();
-    let c = greatest(all.clone(), spanned);
-    let d = greatest(all, |i| height(points, [a, b, c], i).abs());
+    let c = greatest(points, all.clone(), spanned);
+    let d = greatest(points, all, |i| height(points, [a, b, c], i).abs());
 
     let (spread, volume) = (at(a).distance(at(b)), height(points, [a, b, c], d));
     let (b, c, area) = if volume > 0.0 { (c, b, spanned(c)) } else { (b, c, spanned(c)) };
@@ -58,7 +62,8 @@ pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
             let problem = format!("have a hull of more than {} corners", limits::MAX_HULL_VERTICES);
             return Err(Error::limit("points", problem));
         }
-        let apex = greatest(face.outside.iter().copied(), |point| height(points, face.corners, point));
+        let apex =
+            greatest(points, face.outside.iter().copied(), |point| height(points, face.corners, point));
         let (mut edges, mut orphans) = (BTreeSet::new(), Vec::new());
         for seen in faces.extract_if(.., |face| height(points, face.corners, apex) > 0.0) {
             let [a, b, c] = seen.corners;

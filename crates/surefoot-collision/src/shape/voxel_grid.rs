@@ -215,7 +215,9 @@ impl State for VoxelGrid {
         for _ in 0..input.length()? {
             let (place, chunk): (_, VoxelChunk) = State::read(input)?;
             Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
-            grid.edit(&VoxelEdit::Chunk(place, chunk))?;
+            // The last chunk along an axis has only its first cell within the limit.
+            VoxelEdit::Cell(cells_of(only(place)).min, Voxel::Empty).cells()?;
+            grid.replace(place, chunk);
         }
         Ok(grid)
     }
