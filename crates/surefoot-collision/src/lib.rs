@@ -16,6 +16,8 @@ mod colliders;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod convex;
 mod filter;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+mod mass;
 mod mover;
 mod parry;
 mod query;
@@ -36,6 +38,7 @@ pub use shape::{
 pub mod internal {
     pub use crate::colliders::Group;
     pub use crate::convex::{Convex, Frame, Primitive, Proximity};
+    pub use crate::mass::MassProperties;
     pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
     pub use crate::mover::planes::{least_slack, nearest_clear};
     pub use crate::mover::sweep::{Probe, SweepHit};

@@ -1,0 +1,130 @@
+//! What is remembered and reported about touching colliders.
+
+use surefoot_core::{BodyId, ColliderId, State};
+use surefoot_math::{Pose, Vec3};
+
+use crate::Dynamics;
+
+/// Two colliders that are near each other. The first is on a dynamic body.
+///
+/// The order keeps all the scenery around one collider together, as its seams are dealt with together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
+pub(crate) struct Pair {
+    pub first: ColliderId,
+    /// Whether the second is on a static or a kinematic body.
+    pub scenery: bool,
+    pub second: ColliderId,
+}
+
+#[derive(Clone, Copy, Debug, Default, State)]
+pub(crate) struct Point {
+    /// From the first body's centre of mass, along the second body's axes.
+    pub arm: [f32; 3],
+    pub separation: f32,
+}
+
+/// The forces of a contact in the last substep, from which the next step starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+pub(crate) struct Forces {
+    pub normal: [f32; 4],
+    /// In the world.
+    pub friction: [f32; 3],
+    pub twist: f32,
+}
+
+/// Up to four points of a pair that share a normal. A pair that is apart has one contact without points.
+#[derive(Clone, Copy, Debug, State)]
+pub(crate) struct Contact {
+    pub pair: Pair,
+    /// Tells apart the contacts of one pair.
+    pub patch: u32,
+    pub bodies: [BodyId; 2],
+    /// The first body's centre and rotation in the second body's frame, when the points were found.
+    pub found_at: Pose,
+    /// Toward the first collider, along the second body's axes.
+    pub normal: [f32; 3],
+    pub point_count: u8,
+    pub points: [Point; 4],
+    pub forces: Forces,
+    pub material: u16,
+    pub touching: bool,
+}
+
+impl Contact {
+    #[inline]
+    pub fn points(&self) -> &[Point] {
+        &self.points[..usize::from(self.point_count)]
+    }
+}
+
+/// Whether two colliders met or parted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ContactPhase {
+    /// They touch, and did not before this step.
+    Began,
+    /// They touch no more, or one of them is gone. Falling asleep does not end a contact.
+    Ended,
+}
+
+/// Two colliders met or parted in a step. The first is on a dynamic body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// Which of the two happened.
+    pub phase: ContactPhase,
+    /// The colliders. When a contact ends, an id may be stale.
+    pub colliders: [ColliderId; 2],
+    /// Their bodies.
+    pub bodies: [BodyId; 2],
+    /// The middle of where they touch, or last touched. It is zero if a body is gone.
+    pub point: Vec3,
+    /// A unit vector from the second collider toward the first. It is zero if a body is gone.
+    pub normal: Vec3,
+    /// The material index of the second collider there.
+    pub material: u16,
+    /// What the contact gave the first body along the normal in this step, in newton seconds.
+    pub impulse: f64,
+}
+
+/// A point at which two colliders touch. The first is on a dynamic body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// The colliders.
+    pub colliders: [ColliderId; 2],
+    /// Their bodies.
+    pub bodies: [BodyId; 2],
+    /// In the world.
+    pub point: Vec3,
+    /// A unit vector from the second collider toward the first.
+    pub normal: Vec3,
+    /// The material index of the second collider there.
+    pub material: u16,
+    /// Along the normal at the end of the last step that solved it, in newtons.
+    pub force: f64,
+}
+
+impl Dynamics {
+    /// The points at which bodies touched in the last step, those of sleeping bodies included.
+    pub fn contacts(&self) -> impl Iterator<Item = ContactPoint> {
+        let all = self.contacts.iter().chain(self.resting.iter().map(|(_, resting)| &resting.contact));
+        all.filter(|contact| contact.touching).flat_map(|contact| self.points_of(contact))
+    }
+
+    /// None, if a body is gone.
+    pub(crate) fn points_of(&self, contact: &Contact) -> impl Iterator<Item = ContactPoint> {
+        let [first, second] = contact.bodies.map(|id| self.bodies.find(id));
+        first.zip(second).into_iter().flat_map(move |(first, second)| {
+            let frame = Pose::new(first.center_of_mass(), second.rotation());
+            contact.points().iter().zip(contact.forces.normal).map(move |(point, force)| ContactPoint {
+                colliders: [contact.pair.first, contact.pair.second],
+                bodies: contact.bodies,
+                point: frame * Vec3::from(point.arm),
+                normal: (frame.rotation * Vec3::from(contact.normal)).normalize_or_zero(),
+                material: contact.material,
+                force: force.into(),
+            })
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! The lengths and speeds that the simulation is tuned to, for bodies from a few centimetres to tens of metres.
+
+/// A gap or an overlap below this, in metres, is as good as touching.
+pub(crate) const SLOP: f64 = 0.005;
+/// Contacts are made across a gap this wide, so that a resting body does not lose and find them by turns.
+pub(crate) const CONTACT_MARGIN: f64 = 4.0 * SLOP;
+/// The margin grows by a body's travel in a step, up to this. More would stop bodies at edges that they clear.
+pub(crate) const MAX_LOOK_AHEAD: f64 = 0.25;
+/// An overlap is undone no faster than this, in metres a second, so that it does not launch the body.
+pub(crate) const MAX_PUSH_OUT_SPEED: f64 = 3.0;
+/// An impact slower than this, in metres a second, does not bounce, so that bouncing ends.
+pub(crate) const LEAST_BOUNCE_SPEED: f64 = 1.0;
+/// A body is at rest while no point of it is faster than this, in metres a second.
+pub(crate) const REST_SPEED: f64 = 0.05;
+/// An island sleeps once all of it has been at rest for this many seconds.
+pub(crate) const TIME_TO_SLEEP: f64 = 0.5;
