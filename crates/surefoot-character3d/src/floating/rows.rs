@@ -1,0 +1,164 @@
+//! The six velocity rows that move the torso in a step, one for each degree of freedom.
+
+use surefoot_core::BodyId;
+use surefoot_dynamics::{Body, BodyType, ConstraintDef, Dynamics};
+use surefoot_math::{Quat, Vec3, clamp, min};
+
+use super::gait::Stride;
+use super::legs::Foothold;
+use super::{FloatingInput, FloatingSettings};
+use crate::Support;
+use crate::support::capped_speed;
+
+/// The target spin for each radian of tilt, or of turn still to make, per second.
+const TURN_GAIN: f64 = 12.0;
+
+/// All that a step's rows are made from.
+pub(super) struct Rows<'a> {
+    pub dynamics: &'a Dynamics,
+    pub settings: &'a FloatingSettings,
+    pub input: &'a FloatingInput,
+    pub id: BodyId,
+    pub torso: &'a Body,
+    /// The velocity of the ground last stood on.
+    pub drift: Vec3,
+    /// What walking and the legs exerted in the last step: the best guess at what they must exert in this one.
+    pub last_force: Vec3,
+    pub dt: f64,
+}
+
+/// A row with its axis still in the world's frame.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub axis: Vec3,
+    pub def: ConstraintDef,
+}
+
+/// What the rows push on.
+#[derive(Clone, Copy)]
+struct Footing<'a> {
+    /// A body that can move, and the point on it. Otherwise the rows push on the world.
+    body: Option<(BodyId, &'a Body, Vec3)>,
+    /// The ground's velocity.
+    velocity: Vec3,
+}
+
+impl Footing<'_> {
+    fn is_dynamic(&self) -> bool {
+        self.body.is_some_and(|(_, body, _)| body.body_type() == BodyType::Dynamic)
+    }
+
+    /// The part of the ground's velocity that the solver does not see in the body, such as a conveyor's.
+    fn unseen_velocity(&self) -> Vec3 {
+        self.velocity - self.body.map_or(Vec3::ZERO, |(_, body, point)| body.velocity_at(point))
+    }
+
+    /// Gives the reaction to a row of the world to this body.
+    fn bear(&self, mut def: ConstraintDef) -> ConstraintDef {
+        let Some((id, body, point)) = self.body else { return def };
+        def.axis = body.rotation().inverse() * def.axis;
+        def.with_other(id).with_other_anchor(body.pose().to_local(point))
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Two along the ground and one for the legs, then two that keep it upright and one that turns it.
+    pub fn for_stride(&self, stride: &Stride) -> ([Row; 3], [ConstraintDef; 3]) {
+        let FloatingSettings { walk_force, air_force, jump_speed, jump_force, .. } = *self.settings;
+        let (footing, legs, force) = match *stride {
+            Stride::Stand(foothold) => {
+                let footing = self.footing(Some(foothold.support));
+                (footing, self.stand(footing, foothold), walk_force)
+            }
+            Stride::Push { support, normal } => {
+                let footing = self.footing(support);
+                (footing, self.linear(footing, normal, jump_speed, [0.0, jump_force]), air_force)
+            }
+            Stride::Fly { cut } => (self.footing(None), self.fly(cut), air_force),
+        };
+        let [ahead, aside] = self.walk(footing, legs.axis, force);
+        let [pitch, roll] = self.upright();
+        ([ahead, aside, legs], [pitch, roll, self.turn(footing)])
+    }
+
+    fn footing(&self, support: Option<Support>) -> Footing<'a> {
+        let Some(support) = support else { return Footing { body: None, velocity: self.drift } };
+        let body = self.dynamics.try_body(support.body()).filter(|body| body.body_type() != BodyType::Static);
+        Footing {
+            body: body.map(|body| (support.body(), body, support.point())),
+            velocity: support.velocity(),
+        }
+    }
+
+    /// A row at the torso's centre, whose `speed` is relative to the ground.
+    fn linear(&self, footing: Footing<'_>, axis: Vec3, speed: f64, [least, most]: [f64; 2]) -> Row {
+        let def = ConstraintDef::linear(self.id, axis)
+            .with_target_velocity(capped_speed(speed + footing.unseen_velocity().dot(axis)))
+            .with_min_force(least)
+            .with_max_force(most)
+            .with_warm_force(clamp(self.last_force.dot(axis), least, most));
+        Row { axis, def: footing.bear(def) }
+    }
+
+    /// The first row lies along the force that is needed, so that it is as strong in every direction.
+    fn walk(&self, footing: Footing<'_>, normal: Vec3, force: f64) -> [Row; 2] {
+        let heading = self.input.velocity.with_y(0.0);
+        let along_ground = heading * normal.y - Vec3::Y * heading.dot(normal);
+        let wanted = along_ground.normalize_or_zero() * heading.length();
+        let error = wanted - (self.torso.velocity() - footing.velocity);
+        let needed = (error * (self.torso.mass() / self.dt) + self.last_force).across(normal);
+        // What rounding leaves of a force along the normal points anywhere, so it is flattened once more.
+        let ahead = needed.normalize_or_zero().across(normal);
+        let ahead =
+            if ahead.length_squared() > 0.5 { ahead.normalize_or_zero() } else { normal.tangents()[0] };
+        [ahead, normal.cross(ahead)].map(|axis| self.linear(footing, axis, wanted.dot(axis), [-force, force]))
+    }
+
+    fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> Row {
+        let FloatingSettings { leg_length, leg_gain, leg_force, .. } = *self.settings;
+        let (normal, pull) = (support.normal(), if footing.is_dynamic() { 0.0 } else { leg_force });
+        let gravity = -self.dynamics.gravity().dot(normal) * self.torso.gravity_scale();
+        let (error, mass) = ((leg_length - gap) * normal.y, self.torso.mass());
+        let braking = if error > 0.0 { pull / mass + gravity } else { leg_force / mass - gravity };
+        self.linear(footing, normal, self.closing_speed(error, leg_gain, braking), [-pull, leg_force])
+    }
+
+    /// In the air the legs' row has no force, but for the step in which it cuts a jump short.
+    fn fly(&self, cut: bool) -> Row {
+        let kept = (self.torso.velocity() - self.drift).y * self.settings.jump_timing.jump_cut;
+        let least = if cut && kept >= 0.0 { -f64::MAX } else { 0.0 };
+        self.linear(self.footing(None), Vec3::Y, kept, [least, 0.0])
+    }
+
+    /// These push on the world, so that a light support is not flipped over by the character's balance.
+    fn upright(&self) -> [ConstraintDef; 2] {
+        let tilt = Quat::from_rotation_arc(self.torso.rotation() * Vec3::Y, Vec3::Y).to_scaled_axis();
+        let first = tilt.with_y(0.0).try_normalize().unwrap_or(Vec3::X);
+        [first, Vec3::Y.cross(first)]
+            .map(|axis| self.angular(axis, tilt.dot(axis), self.settings.upright_torque))
+    }
+
+    /// A facing is in the world, so only a support that the reaction can move is tied to.
+    fn turn(&self, footing: Footing<'_>) -> ConstraintDef {
+        let to_facing = Quat::from_rotation_y(self.input.facing) * self.torso.rotation().inverse();
+        let def = self.angular(Vec3::Y, to_facing.twist_angle(Vec3::Y), self.settings.turn_torque);
+        if footing.is_dynamic() { footing.bear(def) } else { def }
+    }
+
+    fn angular(&self, axis: Vec3, error: f64, torque: f64) -> ConstraintDef {
+        let braking = torque * axis.dot(self.torso.inverse_inertia() * axis);
+        let spin = self.closing_speed(error, TURN_GAIN, braking);
+        ConstraintDef::angular(self.id, axis).with_target_velocity(spin).with_force_limit(torque)
+    }
+
+    /// `gain` times `error`, but no more than closes it in this step, or than `braking` can stop in time.
+    fn closing_speed(&self, error: f64, gain: f64, braking: f64) -> f64 {
+        let mut most = error.abs() * min(gain, 1.0 / self.dt);
+        if braking > 0.0 {
+            // The root of: speed × dt + speed² / (2 × braking) = |error|.
+            let time = self.dt + (self.dt * self.dt + 2.0 * error.abs() / braking).sqrt();
+            most = min(most, 2.0 * error.abs() / time);
+        }
+        most.copysign(error)
+    }
+}
