@@ -247,7 +247,8 @@ fn to_hull(core: Core, hull: &Hull, frame: &Frame, center: Vec3) -> Proximity {
     }
     let from_center = Frame { origin: frame.origin - center, ..*frame };
     let edges = hull.edges.iter().map(|ends| ends.map(|end| from_center.to_parent(end)));
-    match nearest_edge(edges, 0.5 * core.length) {
+    // A core this near may be just inside, where the way from an edge leads further in.
+    match nearest_edge(edges, 0.5 * core.length).filter(|near| near.distance > ENTERING) {
         Some(near) => Proximity { point: near.point + center, ..near },
         None => face.to_parent(frame),
     }

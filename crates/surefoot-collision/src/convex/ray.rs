@@ -100,7 +100,10 @@ fn through_triangle(
     }
     let point = origin + translation * fraction;
     let slack = -SEAM * (b - a).cross(c - a).dot(normal);
-    let within = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(normal) >= slack;
+    let blur = ROUNDING * point.abs().max_element();
+    let within = |from: Vec3, to: Vec3| {
+        (to - from).cross(point - from).dot(normal) >= slack - blur * (to - from).abs().max_element()
+    };
     (within(a, b) && within(b, c) && within(c, a))
         .then_some((fraction.abs(), if speed < 0.0 { normal } else { -normal }))
 }

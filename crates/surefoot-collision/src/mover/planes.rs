@@ -8,6 +8,8 @@ use super::Plane;
 const ROUNDING: f64 = 1e-13;
 /// Two normals whose sine is below this are parallel.
 const PARALLEL: f64 = 1e-9;
+/// How deep, as a share of a wish's longest axis, a move along one of two such planes can go into the other.
+const PARALLEL_DEPTH: f64 = 2.0 * PARALLEL;
 /// A plane that meets a crease at a greater sine than this turns no rounding into a long move along it.
 const WELL_ACROSS: f64 = 1e-3;
 
@@ -16,7 +18,6 @@ const WELL_ACROSS: f64 = 1e-3;
 pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usize>; 3])> {
     let scale = planes.iter().fold(wish.abs().max_element(), |scale, plane| max(scale, -plane.separation));
     let tolerance = ROUNDING * scale;
-    let depth = |plane: &Plane, at: Vec3| -(plane.normal.dot(at) + plane.separation);
 
     // Whenever the best so far breaks a plane, the new best lies on that plane.
     let (mut best, mut holding) = (wish, [None; 3]);
@@ -32,7 +33,7 @@ pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usiz
             // Twice, as nearly parallel normals leave rounding that is large beside their difference.
             let across = second.normal.across(first.normal).across(first.normal);
             if across.length_squared() < PARALLEL * PARALLEL {
-                if first.normal.dot(second.normal) < 0.0 && depth(second, best) > PARALLEL * scale {
+                if first.normal.dot(second.normal) < 0.0 && depth(second, best) > PARALLEL_DEPTH * scale {
                     return None;
                 }
                 continue;
@@ -40,34 +41,48 @@ pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usiz
             // Found from the origin, as the wish's own rounding would be magnified by a sharp crease.
             let (foot, crease) =
                 (first.normal * -first.separation, first.normal.cross(across).normalize_or_zero());
-            best =
+            let start =
                 foot + across * (depth(second, foot) / across.length_squared()) + crease * crease.dot(wish);
-            holding = [Some(i), Some(j), None];
-            // No move along the crease helps a plane that is parallel to it, so that one is let off as above.
-            let allowed = |third: &Plane| {
-                let is_parallel = third.normal.dot(crease).abs() < PARALLEL;
-                let magnified = tolerance * (1.0 + third.normal.dot(across).abs() / across.length_squared());
-                max(magnified, if is_parallel { PARALLEL * scale } else { 0.0 })
-            };
-            let mut direction = 0.0;
-            for (k, third) in planes[..j].iter().enumerate() {
-                let (needed, rate) = (depth(third, best), third.normal.dot(crease));
-                // What is allowed is for doubtful cases. A plane that stands well across the crease is just cleared.
-                let is_easy = rate.abs() > WELL_ACROSS && rate * direction >= 0.0;
-                if needed > if is_easy { tolerance } else { allowed(third) } {
-                    if rate.abs() < PARALLEL || rate * direction < 0.0 {
-                        return None;
-                    }
-                    (best, direction, holding[2]) = (best + crease * (needed / rate), rate, Some(k));
-                }
-            }
-            if planes[..j].iter().any(|third| depth(third, best) > 4.0 * allowed(third)) {
-                return None;
-            }
+            let (end, third) = along_crease(start, crease, across, &planes[..j], scale)?;
+            (best, holding) = (end, [Some(i), Some(j), third]);
         }
     }
     // What is left of a wish that was wholly blocked is rounding, and points anywhere.
     Some((if best.abs().max_element() <= tolerance { Vec3::ZERO } else { best }, holding))
+}
+
+#[inline]
+fn depth(plane: &Plane, at: Vec3) -> f64 {
+    -(plane.normal.dot(at) + plane.separation)
+}
+
+/// The nearest point to `start` along the unit vector `crease` that clears `planes`, and the one that holds it there.
+/// `across` is what the normals of the crease's own two planes differ by.
+fn along_crease(
+    start: Vec3,
+    crease: Vec3,
+    across: Vec3,
+    planes: &[Plane],
+    scale: f64,
+) -> Option<(Vec3, Option<usize>)> {
+    let tolerance = ROUNDING * scale;
+    // The sharper a crease, the less certain its place. Planes that were taken as parallel must stay let off.
+    let allowed = |plane: &Plane| {
+        let magnified = tolerance * (1.0 + plane.normal.dot(across).abs() / across.length_squared());
+        max(magnified, PARALLEL_DEPTH * scale)
+    };
+    let (mut best, mut direction, mut holding) = (start, 0.0, None);
+    for (index, plane) in planes.iter().enumerate() {
+        let (needed, rate) = (depth(plane, best), plane.normal.dot(crease));
+        let is_easy_to_clear = rate.abs() > WELL_ACROSS && rate * direction >= 0.0;
+        if needed > tolerance && (is_easy_to_clear || needed > allowed(plane)) {
+            if rate.abs() < PARALLEL || rate * direction < 0.0 {
+                return None;
+            }
+            (best, direction, holding) = (best + crease * (needed / rate), rate, Some(index));
+        }
+    }
+    planes.iter().all(|plane| depth(plane, best) <= allowed(plane)).then_some((best, holding))
 }
 
 /// The least slack up to `most` that is `enough`, to a billionth of `most`. More slack must never be worse.
