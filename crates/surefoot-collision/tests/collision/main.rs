@@ -1,0 +1,15 @@
+//! Collision against parry, brute force and closed-form answers.
+//!
+//! `PROPTEST_CASES=40000` runs that many for each property.
+
+mod bad_input;
+mod broad_phase;
+mod fixture;
+mod hulls;
+mod movers;
+mod oracle;
+mod planes;
+mod proximity;
+mod queries;
+mod surfaces;
+mod voxels;
