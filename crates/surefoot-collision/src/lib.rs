@@ -17,6 +17,8 @@ mod colliders;
 mod convex;
 mod filter;
 #[allow(missing_docs, reason = "reached only through `internal`")]
+mod manifold;
+#[allow(missing_docs, reason = "reached only through `internal`")]
 mod mass;
 mod mover;
 mod parry;
@@ -38,6 +40,7 @@ pub use shape::{
 pub mod internal {
     pub use crate::colliders::Group;
     pub use crate::convex::{Convex, Frame, Primitive, Proximity};
+    pub use crate::manifold::{Gap, GapFinder, Manifold, ManifoldPoint};
     pub use crate::mass::MassProperties;
     pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
     pub use crate::mover::planes::{least_slack, nearest_clear};

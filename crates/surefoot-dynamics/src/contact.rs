@@ -16,6 +16,14 @@ pub(crate) struct Pair {
     pub second: ColliderId,
 }
 
+impl Pair {
+    /// Orders pairs of living colliders as `Ord` does, but sooner. An index has 24 bits.
+    #[inline]
+    pub fn rank(&self) -> u64 {
+        u64::from(self.first.index()) << 33 | u64::from(self.scenery) << 32 | u64::from(self.second.index())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, State)]
 pub(crate) struct Point {
     /// From the first body's centre of mass, along the second body's axes.

@@ -26,6 +26,7 @@ mod dynamics;
 mod joint;
 mod link;
 mod sleep;
+mod solver;
 mod step;
 mod tolerances;
 mod validate;

@@ -133,7 +133,7 @@ impl Dynamics {
         contacts.retain(|&contact| {
             let asleep = |id: &BodyId| bodies.find(*id).is_some_and(|body| body.is_sleeping());
             let Some(owner) = contact.bodies.into_iter().find(asleep) else { return true };
-            if let Some(slumber) = &mut bodies[owner].slumber {
+            if let Some(slumber) = bodies[owner].slumber.as_mut().filter(|_| contact.point_count > 0) {
                 slumber.contacts = Some(resting.insert(RestingContact { contact, next: slumber.contacts }));
             }
             false

@@ -1,14 +1,39 @@
 //! One step of the simulation.
 
+mod advance;
+mod events;
+mod islands;
+mod links;
+mod narrow;
+mod pairs;
+mod parts;
+mod roster;
+mod seams;
+mod solve;
+mod sweep;
+
+use narrow::{Narrow, Scene};
+use pairs::PairFinder;
+use roster::Roster;
+use solve::Solvers;
 use surefoot_collision::Colliders;
+use surefoot_collision::internal::GapFinder;
 use surefoot_core::internal::check;
 use surefoot_core::{Error, Result, limits};
 
+use crate::solver::Clock;
 use crate::{ContactEvent, Dynamics};
 
 /// The memory that steps work in, and the events of the last one. It is not state: any one will do.
 #[derive(Debug, Default)]
 pub struct Workspace {
+    roster: Roster,
+    pairs: PairFinder,
+    narrow: Narrow,
+    #[cfg(feature = "parallel")]
+    shares: Vec<Narrow>,
+    solvers: Solvers,
+    gaps: GapFinder,
     events: Vec<ContactEvent>,
 }
 
@@ -21,6 +46,27 @@ impl Workspace {
     /// Forgets the last step's events, as after a restore.
     pub fn clear_events(&mut self) {
         self.events.clear();
+    }
+
+    fn find_contacts(&mut self, dynamics: &Dynamics, colliders: &Colliders) {
+        let scene = Scene { colliders, roster: &self.roster, old: &dynamics.contacts };
+        let pairs = &self.pairs.pairs[..];
+        #[cfg(feature = "parallel")]
+        if pairs.len() > PAIRS_PER_SHARE && rayon::current_num_threads() > 1 {
+            let count = pairs.len().div_ceil(PAIRS_PER_SHARE);
+            self.shares.resize_with(count.max(self.shares.len()), Narrow::default);
+            // A share starts with the first pair of a collider, so that no group is split.
+            let start = |share: usize| match pairs.get(share * PAIRS_PER_SHARE) {
+                Some(middle) => pairs.partition_point(|pair| pair.first < middle.first),
+                None => pairs.len(),
+            };
+            for_each(&mut self.shares[..count], |share, narrow| {
+                narrow.run(scene, &pairs[start(share)..start(share + 1)])
+            });
+            self.narrow.run(scene, &[]);
+            return self.shares[..count].iter().for_each(|share| self.narrow.append(share));
+        }
+        self.narrow.run(scene, pairs);
     }
 }
 
@@ -37,9 +83,65 @@ impl Dynamics {
     }
 
     /// Advances by `dt` seconds. More substeps make stacks and joints stiffer; 4 suits most games at 60 Hz.
-    pub fn step(&mut self, _: &mut Colliders, _: &mut Workspace, dt: f64, substeps: u32) -> Result<()> {
+    pub fn step(
+        &mut self,
+        colliders: &mut Colliders,
+        workspace: &mut Workspace,
+        dt: f64,
+        substeps: u32,
+    ) -> Result<()> {
         Self::check_step(dt, substeps)?;
-        (self.step_count, self.last_dt) = (self.step_count.wrapping_add(1), dt);
+        let clock = Clock::new(dt, substeps);
+        self.begin_step(dt);
+        workspace.pairs.run(self, colliders, &mut workspace.roster, dt);
+        self.contacts.sort_unstable_by_key(|contact| (contact.pair, contact.patch));
+        workspace.find_contacts(self, colliders);
+
+        let Workspace { roster, narrow, solvers, gaps, events, .. } = workspace;
+        solvers.run(self, roster, narrow, &clock);
+        events.clear();
+        self.report_contacts(&mut narrow.contacts, &narrow.meetings, &solvers.impulses, events);
+        std::mem::swap(&mut self.contacts, &mut narrow.contacts);
+
+        for meeting in narrow.meetings.iter().filter(|meeting| meeting.restless) {
+            solvers.restless[meeting.places[0] as usize] |= self.contacts[meeting.contact as usize].touching;
+        }
+        for (place, stance) in roster.stances.iter().enumerate() {
+            let id = self.awake[place];
+            solvers.restless[place] |= if stance.is_dynamic {
+                !self.advance_dynamic(colliders, id, solvers.motion(place), dt, gaps)
+            } else {
+                self.advance_kinematic(colliders, id, dt);
+                true
+            };
+        }
+        self.lull_islands(&mut solvers.islands, &mut solvers.restless);
+        self.step_constraints.clear();
         Ok(())
     }
+
+    fn begin_step(&mut self, dt: f64) {
+        (self.step_count, self.last_dt) = (self.step_count.wrapping_add(1), dt);
+        self.step_forces.clear();
+        self.step_forces.resize(self.step_constraints.len(), 0.0);
+        for index in 0..self.step_constraints.len() {
+            self.wake_sleeping(self.step_constraints[index].ends());
+        }
+        self.aim_kinematic_bodies(dt);
+        self.awake.sort_unstable();
+    }
+}
+
+/// The pairs that one thread takes at a time: about a tenth of a millisecond's work.
+#[cfg(feature = "parallel")]
+const PAIRS_PER_SHARE: usize = 256;
+
+/// Works on each item with its index, on several threads if there may be several.
+fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    #[cfg(feature = "parallel")]
+    if items.len() > 1 && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+        return items.par_iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+    }
+    items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
 }

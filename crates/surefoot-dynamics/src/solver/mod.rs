@@ -1,0 +1,303 @@
+//! The soft-constraint solver with substeps, for a set of whole islands.
+//!
+//! Velocities, and the rows of constraints and joints, are `f64`. Contacts are solved on a copy of the
+//! velocities in `f32`, and what they change is added back.
+
+mod batch;
+mod contacts;
+mod lanes;
+mod row;
+mod ties;
+
+use std::f64::consts::TAU;
+
+use batch::{Response, Twist};
+use contacts::Contacts;
+pub(crate) use contacts::Support;
+use lanes::Lanes;
+use surefoot_core::limits;
+use surefoot_math::{Mat3, Quat, Vec3, min};
+use ties::Ties;
+pub(crate) use ties::{Rule, Source, Tie};
+use wide::f32x4;
+
+use crate::Body;
+use crate::body::{capped, unlocked};
+use crate::contact::Forces;
+
+/// The slot of all that does not move.
+pub(crate) const WORLD: u32 = 0;
+/// The slot that takes what a batch writes to bodies that it must not change.
+const SINK: u32 = 1;
+
+/// A damped spring, as the factors that one substep needs.
+#[derive(Clone, Copy, Debug)]
+struct Softness {
+    rate: f64,
+    mass_scale: f64,
+    impulse_scale: f64,
+}
+
+impl Softness {
+    fn new(hertz: f64, damping_ratio: f64, h: f64) -> Self {
+        let omega = TAU * hertz;
+        let damping = 2.0 * damping_ratio + h * omega;
+        let impulse_scale = 1.0 / (1.0 + h * omega * damping);
+        Self { rate: omega / damping, mass_scale: 1.0 - impulse_scale, impulse_scale }
+    }
+}
+
+/// The lengths of a step and its substeps, and how stiff they let things be.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    pub dt: f64,
+    substeps: u32,
+    h: f64,
+    inverse_h: f64,
+    contact: Softness,
+    /// For contacts with what cannot yield, which must win over those that press a body into it.
+    scenery: Softness,
+    joint: Softness,
+}
+
+impl Clock {
+    pub fn new(dt: f64, substeps: u32) -> Self {
+        /// A spring that swings in fewer than four substeps is not stable.
+        const MAX_SWINGS_PER_SUBSTEP: f64 = 0.25;
+        /// Stiffer than this gains nothing, and only makes overlaps pop.
+        const MAX_HERTZ: f64 = 240.0;
+        let h = dt / f64::from(substeps);
+        let hertz = min(MAX_SWINGS_PER_SUBSTEP / h, MAX_HERTZ);
+        Self {
+            dt,
+            substeps,
+            h,
+            inverse_h: 1.0 / h,
+            contact: Softness::new(0.75 * hertz, 10.0, h),
+            scenery: Softness::new(1.5 * hertz, 10.0, h),
+            joint: Softness::new(hertz, 2.0, h),
+        }
+    }
+}
+
+/// A contact with points, along the world's axes. Vectors are padded for loading.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Touch {
+    pub normal: [f32; 4],
+    /// From the second body's centre to the first's.
+    pub offset: [f32; 4],
+    /// The velocity of the first body past the second at which their surfaces do not slip.
+    pub belt: [f32; 4],
+    /// Each point's arm from the first body's centre, and its separation.
+    pub points: [[f32; 4]; 4],
+    pub point_count: usize,
+    pub forces: Forces,
+    pub friction: f32,
+    pub restitution: f32,
+}
+
+/// What a contact did in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Outcome {
+    pub forces: Forces,
+    pub impulse: f32,
+}
+
+#[inline]
+pub(crate) fn padded(vector: Vec3) -> [f32; 4] {
+    [vector.x as f32, vector.y as f32, vector.z as f32, 0.0]
+}
+
+/// A body during a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motion {
+    pub linear: Vec3,
+    pub angular: Vec3,
+    /// How far its centre has moved.
+    pub shift: Vec3,
+    /// The sum of its turns.
+    swept: Vec3,
+    /// How far it has turned. It is kept up only if it is tied.
+    turn: Quat,
+    /// What forces add to its velocities in a substep, and the share of them that damping leaves.
+    gains: [Vec3; 2],
+    kept: [f64; 2],
+    inverse_mass: Vec3,
+    inverse_inertia: Mat3,
+    is_dynamic: bool,
+    is_tied: bool,
+}
+
+impl Motion {
+    #[inline]
+    pub fn new(body: &Body, gravity: Vec3, clock: &Clock) -> Self {
+        let (linear, angular) = (body.velocity, body.angular_velocity);
+        let coasting = Self { linear, angular, kept: [1.0; 2], ..Self::default() };
+        if !body.is_dynamic() {
+            return coasting;
+        }
+        let (inverse_mass, inverse_inertia) = (body.inverse_mass(), body.inverse_inertia());
+        let fall = unlocked(body.locks.translation, gravity * body.gravity_scale);
+        Self {
+            gains: [(fall + inverse_mass * body.force) * clock.h, inverse_inertia * body.torque * clock.h],
+            kept: [body.linear_damping, body.angular_damping].map(|rate| 1.0 / (1.0 + clock.h * rate)),
+            inverse_mass,
+            inverse_inertia,
+            is_dynamic: true,
+            ..coasting
+        }
+    }
+
+    /// How far it has turned in the step.
+    pub fn turn(&self) -> Quat {
+        if self.is_tied { self.turn } else { Quat::from_scaled_axis(self.swept) }
+    }
+
+    #[inline]
+    fn narrowed(&self) -> Twist {
+        Twist { linear: padded(self.linear), angular: padded(self.angular) }
+    }
+
+    /// Adds what contacts did to the copy of its velocities.
+    #[inline]
+    fn take_in(&mut self, copy: &Twist) {
+        let change =
+            |now: [f32; 4], before: [f32; 4]| Vec3::from([0, 1, 2].map(|axis| now[axis] - before[axis]));
+        let before = self.narrowed();
+        self.linear += change(copy.linear, before.linear);
+        self.angular += change(copy.angular, before.angular);
+    }
+
+    #[inline]
+    fn accelerate(&mut self) {
+        self.linear = (self.linear + self.gains[0]) * self.kept[0];
+        self.angular = (self.angular + self.gains[1]) * self.kept[1];
+    }
+
+    #[inline]
+    fn advance(&mut self, h: f64) {
+        self.linear = capped(self.linear, limits::MAX_SPEED);
+        self.angular = capped(self.angular, limits::MAX_ANGULAR_SPEED);
+        self.shift += self.linear * h;
+        self.swept += self.angular * h;
+        if self.is_tied {
+            self.turn = Quat::from_scaled_axis(self.angular * h) * self.turn;
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Solver<L = f32x4> {
+    bodies: Vec<Motion>,
+    velocities: Vec<Twist>,
+    drifts: Vec<Twist>,
+    responses: Vec<Response>,
+    contacts: Contacts<L>,
+    ties: Ties,
+}
+
+impl<L: Lanes> Solver<L> {
+    pub fn clear(&mut self) {
+        self.bodies.clear();
+        self.bodies.resize(SINK as usize + 1, Motion::default());
+        self.contacts.clear();
+        self.ties.clear();
+    }
+
+    /// Returns its slot.
+    #[inline]
+    pub fn add_body(&mut self, motion: Motion) -> u32 {
+        self.bodies.push(motion);
+        self.bodies.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn add_contact(&mut self, touch: usize, slots: [u32; 2], support: Support) {
+        self.contacts.add(touch as u32, slots, support);
+    }
+
+    pub fn add_tie(&mut self, tie: Tie, warm_forces: &[f64], clock: &Clock) {
+        tie.slots.iter().for_each(|&slot| self.bodies[slot as usize].is_tied = true);
+        self.ties.add(tie, warm_forces, clock);
+    }
+
+    #[inline]
+    pub fn body(&self, slot: u32) -> &Motion {
+        &self.bodies[slot as usize]
+    }
+
+    #[inline]
+    pub fn for_each_outcome(&self, clock: &Clock, visit: impl FnMut(usize, Outcome)) {
+        self.contacts.for_each_outcome(clock, visit);
+    }
+
+    /// Each row's source and place in it, its force in the last substep, and its mean force.
+    pub fn row_forces(&self, clock: &Clock) -> impl Iterator<Item = (Source, usize, f64, f64)> {
+        self.ties.forces(clock)
+    }
+
+    pub fn run(&mut self, touches: &[Touch], clock: &Clock) {
+        self.velocities.clear();
+        self.velocities.extend(self.bodies.iter().map(Motion::narrowed));
+        self.drifts.resize(self.bodies.len(), Twist::default());
+        self.responses.clear();
+        self.responses.extend(self.bodies.iter().map(|body| {
+            let Mat3 { x, y, z } = body.inverse_inertia;
+            [body.inverse_mass, x, y, z].map(padded)
+        }));
+        self.contacts.prepare(touches, &self.responses, &self.velocities, clock);
+        self.ties.aim(&self.bodies);
+
+        for _ in 0..clock.substeps {
+            self.substep(clock);
+        }
+        self.contacts.bounce(&mut self.velocities);
+        self.change_bodies(|_| true, |_| ());
+    }
+
+    fn substep(&mut self, clock: &Clock) {
+        self.change_bodies(|_| true, Motion::accelerate);
+        self.contacts.warm_start(&mut self.velocities);
+        self.with_rows(|ties, bodies| {
+            ties.for_each_row(bodies, |row, pair| row.warm_start(pair, clock));
+            ties.for_each_row(bodies, |row, pair| row.solve(pair, clock, true));
+        });
+        self.contacts.solve(&mut self.velocities, clock);
+
+        self.change_bodies(|_| true, |body| body.advance(clock.h));
+        for (drift, body) in self.drifts.iter_mut().zip(&self.bodies) {
+            *drift = Twist { linear: padded(body.shift), angular: padded(body.swept) };
+        }
+
+        self.with_rows(|ties, bodies| {
+            ties.aim(bodies);
+            ties.for_each_row(bodies, |row, pair| {
+                row.solve(pair, clock, false);
+                row.total += row.impulse;
+            });
+        });
+        self.contacts.relax(&mut self.velocities, &self.drifts, clock);
+    }
+
+    /// Brings the chosen bodies up to date from their copies, changes them and copies them again.
+    #[inline]
+    fn change_bodies(&mut self, chosen: impl Fn(&Motion) -> bool, change: impl Fn(&mut Motion)) {
+        let all = self.bodies.iter_mut().zip(&mut self.velocities).skip(SINK as usize + 1);
+        for (body, copy) in all.filter(|(body, _)| chosen(body)) {
+            body.take_in(copy);
+            change(body);
+            *copy = body.narrowed();
+        }
+    }
+
+    fn with_rows(&mut self, work: impl FnOnce(&mut Ties, &mut [Motion])) {
+        if self.ties.is_empty() {
+            return;
+        }
+        self.change_bodies(|body| body.is_tied, |_| ());
+        work(&mut self.ties, &mut self.bodies);
+        for (body, copy) in self.bodies.iter().zip(&mut self.velocities).filter(|(body, _)| body.is_tied) {
+            *copy = body.narrowed();
+        }
+    }
+}
