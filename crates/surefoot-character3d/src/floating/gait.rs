@@ -71,6 +71,14 @@ impl Gait {
         }
     }
 
+    /// Stands on `foothold` instead of the ground that it has.
+    pub fn regain_ground(&mut self, foothold: Option<Foothold>) {
+        match foothold {
+            Some(foothold) => self.support = Some(foothold.support),
+            None => self.lose_ground(),
+        }
+    }
+
     /// Forgets all but the button.
     pub fn reset(&mut self) {
         self.timer.launch();

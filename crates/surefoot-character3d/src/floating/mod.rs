@@ -201,6 +201,15 @@ impl Floating {
         self.gait.lose_ground();
     }
 
+    /// Feels again for ground that it has, as when that has been edited or moved.
+    pub fn recheck_ground(&mut self, dynamics: &Dynamics, colliders: &Colliders) {
+        if let Some(torso) = dynamics.try_body(self.body).filter(|_| self.is_grounded()) {
+            let (settings, torso) = (&self.settings, (self.body, torso.pose()));
+            let reach = settings.leg_length + settings.leg_reach;
+            self.gait.regain_ground(legs::find_foothold(dynamics, colliders, settings, torso, reach));
+        }
+    }
+
     /// Forgets its ground and its jump, as after its body was put somewhere else.
     #[doc(hidden)]
     pub fn forget(&mut self) {
