@@ -15,7 +15,7 @@ use surefoot_math::{Aabb, Vec3};
 
 use crate::Dynamics;
 use crate::contact::Contact;
-use crate::tolerances::CONTACT_MARGIN;
+use crate::tolerances::{CONTACT_MARGIN, MAX_STRAY};
 
 /// A sleeping body's place in its island.
 #[derive(Clone, Copy, Debug, State)]
@@ -62,7 +62,7 @@ impl Dynamics {
         }
         loop {
             let body = &mut self.bodies[id];
-            body.rest_time = 0.0;
+            (body.rest_time, body.strayed) = (0.0, MAX_STRAY);
             let Some(Slumber { next, mut contacts }) = body.slumber.take() else { return };
             self.awake.push(id);
             while let Some(resting) = contacts.and_then(|resting| self.resting.remove(resting).ok()) {
@@ -113,6 +113,14 @@ impl Dynamics {
     pub(crate) fn force_sleep(&mut self, id: BodyId) {
         let body = &self.bodies[id];
         if body.is_dynamic() && body.is_awake() && body.can_sleep {
+            // What touches it has to find it again, to wake it.
+            for contact in self.contacts.iter().filter(|contact| contact.bodies.contains(&id)) {
+                for other in contact.bodies {
+                    if self.bodies.find(other).is_some_and(|body| body.is_dynamic()) {
+                        self.bodies[other].strayed = MAX_STRAY;
+                    }
+                }
+            }
             self.lull(id, id);
             self.shelve_sleepers();
         }

@@ -103,6 +103,7 @@ fn validate_body(body: &Body) -> Verdict {
     def::check_mass(body.is_dynamic().then_some(body.bulk.mass))?;
     def::check_damping(body.linear_damping, body.angular_damping)?;
     def::check_gravity_scale(body.gravity_scale)?;
+    check::non_negative("strayed", body.strayed, f64::MAX)?;
     check::non_negative("rest_time", body.rest_time, f64::MAX)?;
     check::vector("center_of_mass", body.bulk.center, Bulk::MAX_RADIUS)?;
     check::non_negative("radius", body.bulk.radius, Bulk::MAX_RADIUS)?;

@@ -53,6 +53,8 @@ pub struct Body {
     pub(crate) drive: Drive,
     /// How long it has been at rest, in seconds.
     pub(crate) rest_time: f64,
+    /// How far any point of it has moved since it last searched for neighbours, up to `MAX_STRAY`.
+    pub(crate) strayed: f64,
     /// Whether geometry on or near it has changed since the last step, so that its contacts are out of date.
     pub(crate) disturbed: bool,
     pub(crate) slumber: Option<Slumber>,

@@ -5,6 +5,7 @@ use surefoot_math::{Aabb, Pose, Vec3};
 
 use super::{Body, BodyDef, BodyType, Bulk, Drive};
 use crate::Dynamics;
+use crate::tolerances::MAX_STRAY;
 
 impl Body {
     fn new(def: &BodyDef, drive: Drive) -> Self {
@@ -29,6 +30,7 @@ impl Body {
             links: SmallVec::new(),
             drive,
             rest_time: 0.0,
+            strayed: MAX_STRAY,
             disturbed: false,
             slumber: None,
         };

@@ -4,19 +4,22 @@
 //! velocities in `f32`, and what they change is added back.
 
 mod batch;
+mod clock;
 mod contacts;
 mod lanes;
 mod row;
+#[cfg(test)]
+mod tests;
 mod ties;
 
-use std::f64::consts::TAU;
-
 use batch::{Response, Twist};
+pub(crate) use clock::Clock;
+use clock::Softness;
 use contacts::Contacts;
 pub(crate) use contacts::Support;
 use lanes::Lanes;
 use surefoot_core::limits;
-use surefoot_math::{Mat3, Quat, Vec3, min};
+use surefoot_math::{Mat3, Quat, Vec3};
 use ties::Ties;
 pub(crate) use ties::{Rule, Source, Tie};
 use wide::f32x4;
@@ -29,56 +32,6 @@ use crate::contact::Forces;
 pub(crate) const WORLD: u32 = 0;
 /// The slot that takes what a batch writes to bodies that it must not change.
 const SINK: u32 = 1;
-
-/// A damped spring, as the factors that one substep needs.
-#[derive(Clone, Copy, Debug)]
-struct Softness {
-    rate: f64,
-    mass_scale: f64,
-    impulse_scale: f64,
-}
-
-impl Softness {
-    fn new(hertz: f64, damping_ratio: f64, h: f64) -> Self {
-        let omega = TAU * hertz;
-        let damping = 2.0 * damping_ratio + h * omega;
-        let impulse_scale = 1.0 / (1.0 + h * omega * damping);
-        Self { rate: omega / damping, mass_scale: 1.0 - impulse_scale, impulse_scale }
-    }
-}
-
-/// The lengths of a step and its substeps, and how stiff they let things be.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
-    pub dt: f64,
-    substeps: u32,
-    h: f64,
-    inverse_h: f64,
-    contact: Softness,
-    /// For contacts with what cannot yield, which must win over those that press a body into it.
-    scenery: Softness,
-    joint: Softness,
-}
-
-impl Clock {
-    pub fn new(dt: f64, substeps: u32) -> Self {
-        /// A spring that swings in fewer than four substeps is not stable.
-        const MAX_SWINGS_PER_SUBSTEP: f64 = 0.25;
-        /// Stiffer than this gains nothing, and only makes overlaps pop.
-        const MAX_HERTZ: f64 = 240.0;
-        let h = dt / f64::from(substeps);
-        let hertz = min(MAX_SWINGS_PER_SUBSTEP / h, MAX_HERTZ);
-        Self {
-            dt,
-            substeps,
-            h,
-            inverse_h: 1.0 / h,
-            contact: Softness::new(0.75 * hertz, 10.0, h),
-            scenery: Softness::new(1.5 * hertz, 10.0, h),
-            joint: Softness::new(hertz, 2.0, h),
-        }
-    }
-}
 
 /// A contact with points, along the world's axes. Vectors are padded for loading.
 #[derive(Clone, Copy, Debug, Default)]

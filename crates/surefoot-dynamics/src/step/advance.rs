@@ -3,12 +3,13 @@
 use surefoot_collision::Colliders;
 use surefoot_collision::internal::GapFinder;
 use surefoot_core::{BodyId, limits};
-use surefoot_math::{Pose, Quat, Vec3, max};
+use surefoot_math::{Pose, Quat, Vec3, max, min};
 
 use super::islands::Islands;
+use super::roster::{Roster, Stance};
 use crate::body::{Drive, within};
 use crate::solver::Motion;
-use crate::tolerances::{REST_SPEED, TIME_TO_SLEEP};
+use crate::tolerances::{MAX_LOOK_AHEAD, MAX_STRAY, REST_SPEED, TIME_TO_SLEEP};
 use crate::{Body, Dynamics};
 
 impl Body {
@@ -59,13 +60,22 @@ impl Dynamics {
         body.place(colliders, pose);
     }
 
+    /// Wakes what lies where a kinematic body has got to, if it went further than contacts look ahead.
+    pub(super) fn wake_overrun(&mut self, colliders: &Colliders, roster: &Roster) {
+        for (stance, &id) in roster.stances.iter().zip(&roster.ids) {
+            if !stance.is_dynamic && stance.travel >= MAX_LOOK_AHEAD {
+                self.disturb(colliders, id);
+            }
+        }
+    }
+
     /// Returns whether it is ready to sleep.
     #[inline]
     pub(super) fn advance_dynamic(
         &mut self,
         colliders: &mut Colliders,
         id: BodyId,
-        motion: &Motion,
+        (stance, motion): (&Stance, &Motion),
         dt: f64,
         gaps: &mut GapFinder,
     ) -> bool {
@@ -79,6 +89,9 @@ impl Dynamics {
         body.place(colliders, body.moved(shift, turn));
         body.set_velocities(motion.linear, motion.angular);
         (body.force, body.torque, body.disturbed) = (Vec3::ZERO, Vec3::ZERO, false);
+
+        let moved = shift.length() + 2.0 * turn.xyz().length() * body.bulk.radius;
+        body.strayed = min(if stance.searches { moved } else { body.strayed + moved }, MAX_STRAY);
 
         // Being pushed out of an overlap moves a body without giving it speed.
         let speed = max(body.velocity.length_squared(), shift.length_squared() / (dt * dt)).sqrt();

@@ -4,11 +4,8 @@ use surefoot_math::Vec3;
 
 use super::narrow::Meeting;
 use crate::contact::Contact;
-use crate::tolerances::SLOP;
+use crate::tolerances::{FIRST_TOUCH, SLOP};
 use crate::{ContactEvent, ContactPhase, Dynamics};
-
-/// A pair that carries no load begins to touch at this gap, and ceases at `SLOP`, so that it does not flicker.
-const FIRST_TOUCH: f32 = 0.1 * SLOP as f32;
 
 impl Dynamics {
     /// Marks the `new` contacts that touch, and compares them with the last step's. `impulses` goes with
@@ -32,7 +29,7 @@ impl Dynamics {
                 events.push(self.event(ContactPhase::Ended, gone, 0.0));
             }
             let before = old.next_if(|old| old[0].pair == pair);
-            let gap = if before.is_some() { SLOP as f32 } else { FIRST_TOUCH };
+            let gap = if before.is_some() { SLOP } else { FIRST_TOUCH } as f32;
             let (mut touching, mut total) = (false, 0.0);
             let with_points = contacts.iter_mut().filter(|contact| contact.point_count > 0);
             for (contact, (meeting, &impulse)) in with_points.zip(&mut solved) {

@@ -1,6 +1,7 @@
 //! One step of the simulation.
 
 mod advance;
+mod couple;
 mod events;
 mod islands;
 mod links;
@@ -93,8 +94,11 @@ impl Dynamics {
         Self::check_step(dt, substeps)?;
         let clock = Clock::new(dt, substeps);
         self.begin_step(dt);
+        let sorted = self.contacts.len();
         workspace.pairs.run(self, colliders, &mut workspace.roster, dt);
-        self.contacts.sort_unstable_by_key(|contact| (contact.pair, contact.patch));
+        if self.contacts.len() > sorted {
+            self.sort_contacts();
+        }
         workspace.find_contacts(self, colliders);
 
         let Workspace { roster, narrow, solvers, gaps, events, .. } = workspace;
@@ -109,13 +113,14 @@ impl Dynamics {
         for (place, stance) in roster.stances.iter().enumerate() {
             let id = self.awake[place];
             solvers.restless[place] |= if stance.is_dynamic {
-                !self.advance_dynamic(colliders, id, solvers.motion(place), dt, gaps)
+                !self.advance_dynamic(colliders, id, (stance, solvers.motion(place)), dt, gaps)
             } else {
                 self.advance_kinematic(colliders, id, dt);
                 true
             };
         }
         self.lull_islands(&mut solvers.islands, &mut solvers.restless);
+        self.wake_overrun(colliders, roster);
         self.step_constraints.clear();
         Ok(())
     }
@@ -129,6 +134,11 @@ impl Dynamics {
         }
         self.aim_kinematic_bodies(dt);
         self.awake.sort_unstable();
+        self.sort_contacts();
+    }
+
+    fn sort_contacts(&mut self) {
+        self.contacts.sort_unstable_by_key(|contact| (contact.pair, contact.patch));
     }
 }
 

@@ -7,7 +7,7 @@ use surefoot_collision::{Collider, Colliders, Mobility};
 use surefoot_core::{BodyId, ColliderId};
 
 use super::parts::Viewpoint;
-use super::roster::Roster;
+use super::roster::{Roster, Stance};
 use crate::body::Drive;
 use crate::contact::Pair;
 use crate::tolerances::{CONTACT_MARGIN, SLOP};
@@ -30,13 +30,17 @@ impl PairFinder {
     pub fn run(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, roster: &mut Roster, dt: f64) {
         self.pairs.clear();
         roster.clear(dynamics.bodies.slot_count());
+        dynamics.awake.iter().for_each(|&id| roster.add(id, &dynamics.bodies[id], dt));
+        let known = dynamics.contacts.iter().filter(|contact| contact.patch == 0).map(|contact| contact.pair);
+        self.pairs.extend(known.filter(|&pair| stays(pair, colliders, roster)));
+
         let mut place = 0;
         while let Some(&id) = dynamics.awake.get(place) {
             for &woken in &dynamics.awake[roster.stances.len()..] {
                 roster.add(woken, &dynamics.bodies[woken], dt);
             }
-            let (body, travel) = (&dynamics.bodies[id], roster.stances[place].travel);
-            let search = Search { dynamics, colliders, roster, id, body, travel };
+            let (body, Stance { travel, searches, .. }) = (&dynamics.bodies[id], roster.stances[place]);
+            let search = Search { dynamics, colliders, roster, id, body, travel, searches };
             body.colliders.iter().for_each(|&collider| search.around(collider, self));
             let is_tied = !body.links.is_empty();
             self.wake_touched(dynamics, colliders, travel);
@@ -66,6 +70,26 @@ impl PairFinder {
     }
 }
 
+/// Whether a pair from the last step is still one, and neither of its bodies will search for it.
+#[inline]
+fn stays(known: Pair, colliders: &Colliders, roster: &Roster) -> bool {
+    let (Some(first), Some(second)) = (colliders.try_get(known.first), colliders.try_get(known.second))
+    else {
+        return false;
+    };
+    let is_quiet = |collider: &Collider| match roster.at(roster.place(collider.body())) {
+        Some(stance) => !stance.searches,
+        None => matches!(collider.owner().mobility, Mobility::Static | Mobility::Kinematic),
+    };
+    is_quiet(first)
+        && is_quiet(second)
+        && first.owner().mobility == Mobility::Dynamic
+        && first.body() != second.body()
+        && pair((known.first, first), (known.second, second)) == known
+        // Any change to a collider this near would have set the first body searching.
+        && first.bounds().grown(CONTACT_MARGIN).intersects(&second.bounds())
+}
+
 /// For colliders of which at least one is dynamic.
 #[inline]
 fn pair(a: (ColliderId, &Collider), b: (ColliderId, &Collider)) -> Pair {
@@ -83,6 +107,7 @@ struct Search<'a> {
     id: BodyId,
     body: &'a Body,
     travel: f64,
+    searches: bool,
 }
 
 impl Search<'_> {
@@ -91,7 +116,12 @@ impl Search<'_> {
         if own.def().sensor {
             return;
         }
-        let groups = if self.body.is_dynamic() { &Group::SOLID[..] } else { &[Group::Moving][..] };
+        let groups: &[Group] = match (self.body.is_dynamic(), self.searches) {
+            (true, true) => &Group::SOLID,
+            // Characters move between steps, and tell nobody.
+            (true, false) => &[Group::Characters],
+            (false, _) => &[Group::Moving],
+        };
         for &group in groups.iter().filter(|&&group| self.colliders.has_any(group)) {
             // Of two awake bodies the faster finds the other, which therefore travels no further than it does.
             let travel = if group == Group::Moving { 2.0 * self.travel } else { self.travel };
@@ -107,7 +137,8 @@ impl Search<'_> {
     fn consider(&self, own: (ColliderId, &Collider), other: (ColliderId, &Collider), found: &mut PairFinder) {
         let (id, is_dynamic) = (other.1.body(), other.1.owner().mobility == Mobility::Dynamic);
         let awake = self.roster.at(self.roster.place(id));
-        let finds_this = awake.is_some_and(|other| (other.travel, self.id) >= (self.travel, id));
+        let finds_this =
+            awake.is_some_and(|other| other.searches && (other.travel, self.id) >= (self.travel, id));
         if finds_this || !(is_dynamic || self.body.is_dynamic()) || !own.1.collides_with(other.1) {
             return;
         }

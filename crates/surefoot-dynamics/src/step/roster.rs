@@ -4,7 +4,7 @@ use surefoot_core::BodyId;
 use surefoot_math::{Pose, Vec3, min};
 
 use crate::Body;
-use crate::tolerances::MAX_LOOK_AHEAD;
+use crate::tolerances::{MAX_LOOK_AHEAD, MAX_STRAY};
 
 /// Stands for a body that is not awake.
 pub(super) const ABSENT: u32 = u32::MAX;
@@ -18,6 +18,8 @@ pub(super) struct Stance {
     pub radius: f64,
     /// How far any point of it is expected to move in this step, up to the most that contacts look ahead.
     pub travel: f64,
+    /// Whether it looks for new neighbours in this step, or makes do with those that it has.
+    pub searches: bool,
     pub disturbed: bool,
     pub is_dynamic: bool,
 }
@@ -25,7 +27,15 @@ pub(super) struct Stance {
 impl Stance {
     #[inline]
     pub fn still(pose: Pose) -> Self {
-        Self { pose, to_center: Vec3::ZERO, radius: 0.0, travel: 0.0, disturbed: false, is_dynamic: false }
+        Self {
+            pose,
+            to_center: Vec3::ZERO,
+            radius: 0.0,
+            travel: 0.0,
+            searches: false,
+            disturbed: false,
+            is_dynamic: false,
+        }
     }
 
     fn of(body: &Body, dt: f64) -> Self {
@@ -36,6 +46,7 @@ impl Stance {
             to_center: body.pose.rotation * body.bulk.center,
             radius: body.bulk.radius,
             travel: min(speed * dt, MAX_LOOK_AHEAD),
+            searches: body.disturbed || !body.is_dynamic() || body.strayed + speed * dt >= MAX_STRAY,
             disturbed: body.disturbed,
             is_dynamic: body.is_dynamic(),
         }
@@ -46,7 +57,7 @@ impl Stance {
 #[derive(Debug, Default)]
 pub(super) struct Roster {
     pub stances: Vec<Stance>,
-    ids: Vec<BodyId>,
+    pub ids: Vec<BodyId>,
     /// By a body's index.
     places: Vec<u32>,
 }

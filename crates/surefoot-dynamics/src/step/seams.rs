@@ -68,14 +68,20 @@ fn drop_hidden(view: &Viewpoint<'_>, found: &mut [Found], face: usize) {
     if clearance < deepest.separation - SLOP && clearance < -SLOP {
         return;
     }
-    for other in found.iter_mut().filter(|other| other.manifold.normal.dot(normal) <= SAME_NORMAL) {
+    for other in found {
+        let height = other.seen.convex.extent(normal) - plane;
+        if other.manifold.normal.dot(normal) > SAME_NORMAL {
+            // It shares the load, unless it is sunk like a slab's far side, whose points would crowd out these.
+            other.is_dropped |= height < -SLOP;
+            continue;
+        }
         let meets_at_seam = |bend: f64| {
             bend.abs() > GENTLE_BEND
                 && !other.manifold.on_face
                 && other.manifold.deepest().position.dot(normal) <= plane + FLUSH
                 && other.manifold.normal.dot(normal) < bend.abs() * SAME_NORMAL
         };
-        other.is_dropped |= other.seen.convex.extent(normal) <= plane + FLUSH
+        other.is_dropped |= height <= FLUSH
             || matches!(other.seen.convex, Convex::Triangle { normal: own, .. } if meets_at_seam(own.dot(normal)));
     }
 }

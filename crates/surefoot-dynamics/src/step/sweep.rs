@@ -9,7 +9,7 @@ use surefoot_core::BodyId;
 use surefoot_math::{Mat3, Quat, Vec3, max, min};
 
 use super::parts::Viewpoint;
-use crate::tolerances::SLOP;
+use crate::tolerances::{CONTACT_MARGIN, MAX_LOOK_AHEAD, SLOP};
 use crate::{Body, Dynamics};
 
 /// A collider may sink into geometry by this share of its half thickness without being stopped. Contacts then
@@ -34,7 +34,7 @@ impl Dynamics {
             let Some(view) = Viewpoint::new(own) else { continue };
             let arm = body.pose.rotation * (own.def().local_pose.position - body.bulk.center);
             let path = shift + (turn * arm - arm);
-            let allowed = ALLOWED_DEPTH_SHARE * view.primitive.half_thickness();
+            let allowed = min(ALLOWED_DEPTH_SHARE * view.primitive.half_thickness(), MAX_LOOK_AHEAD);
             if path.length_squared() <= allowed * allowed {
                 continue;
             }
@@ -75,8 +75,11 @@ impl Sweep<'_> {
     /// The share of the path at which it meets a part that it would go too deep into.
     fn stop_at(&mut self, other: &Collider, part: &Convex) -> Option<f64> {
         let start = self.gaps.gap(&self.view.convex, part, self.path.length())?;
+        // A one-way collider lets go of what is found deep in it.
+        let allowed =
+            if other.def().one_way { min(self.allowed, 0.5 * CONTACT_MARGIN) } else { self.allowed };
         // What is deep already may slide along, and go a little deeper, but never through.
-        let depth = max(self.allowed, 0.1 * self.allowed - start.separation);
+        let depth = max(allowed, 0.1 * allowed - start.separation);
         let (too_deep, _) = self.advance(part, -depth)?;
         let touch = self.advance(part, 0.0).filter(|_| start.separation > SLOP);
         let (share, normal) = touch.unwrap_or((too_deep, start.normal));

@@ -1,0 +1,75 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+const BODIES: u32 = 12;
+
+fn vector(size: f64) -> impl Strategy<Value = Vec3> {
+    proptest::array::uniform3(-size..size).prop_map(Vec3::from)
+}
+
+fn motion() -> impl Strategy<Value = Motion> {
+    (vector(5.0), vector(5.0), 0.1..2.0).prop_map(|(linear, angular, inverse)| Motion {
+        linear,
+        angular,
+        gains: [Vec3::Y * -0.04, Vec3::ZERO],
+        kept: [1.0; 2],
+        inverse_mass: Vec3::splat(inverse),
+        inverse_inertia: Mat3::IDENTITY * (3.0 * inverse),
+        is_dynamic: true,
+        ..Motion::default()
+    })
+}
+
+fn touch() -> impl Strategy<Value = Touch> {
+    let points = proptest::collection::vec((vector(0.5), -0.02..0.02_f32), 1..=4);
+    (vector(1.0), vector(1.0), points, 0.0..1.0_f32, any::<bool>()).prop_map(
+        |(normal, offset, points, friction, bounces)| {
+            let (normal, offset) = (padded(normal.normalize_or_zero()), padded(offset));
+            let restitution = if bounces { 0.5 } else { 0.0 };
+            let mut touch = Touch {
+                normal,
+                offset,
+                friction,
+                restitution,
+                point_count: points.len(),
+                ..Touch::default()
+            };
+            for (point, (arm, separation)) in touch.points.iter_mut().zip(points) {
+                *point = padded(arm);
+                point[3] = separation;
+            }
+            touch
+        },
+    )
+}
+
+/// Prints the results, since equal text means equal bits. A second body equal to the first is the world.
+fn solve<L: Lanes>(bodies: &[Motion], contacts: &[(u32, u32, Touch)]) -> String {
+    let (mut solver, clock) = (Solver::<L>::default(), Clock::new(1.0 / 60.0, 4));
+    solver.clear();
+    let slots: Vec<u32> = bodies.iter().map(|&motion| solver.add_body(motion)).collect();
+    for (index, &(first, second, _)) in contacts.iter().enumerate() {
+        let [first, second] = [first, second].map(|body| slots[body as usize]);
+        let (second, support) =
+            if first == second { (WORLD, Support::World) } else { (second, Support::Dynamic) };
+        solver.add_contact(index, [first, second], support);
+    }
+    solver.run(&Vec::from_iter(contacts.iter().map(|contact| contact.2)), &clock);
+    let mut outcomes = vec![Outcome::default(); contacts.len()];
+    solver.for_each_outcome(&clock, |index, outcome| outcomes[index] = outcome);
+    format!("{:?} {outcomes:?}", solver.bodies)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
+
+    #[test]
+    fn the_wide_kernel_has_the_bits_of_the_plain_one(
+        bodies in proptest::collection::vec(motion(), BODIES as usize),
+        contacts in proptest::collection::vec((0..BODIES, 0..BODIES, touch()), 1..300),
+    ) {
+        prop_assert_eq!(solve::<f32x4>(&bodies, &contacts), solve::<f32>(&bodies, &contacts));
+    }
+}

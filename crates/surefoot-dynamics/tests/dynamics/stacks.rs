@@ -1,0 +1,130 @@
+use surefoot_dynamics::BodyChange;
+use surefoot_math::{Quat, Vec3};
+
+use crate::fixture::*;
+
+#[test]
+fn a_stack_of_ten_stands() {
+    for block in [cube(0.5), hull_box([0.5; 3])] {
+        everywhere(|lab| {
+            let mut lab = lab.with_floor();
+            let place = |level: i32| [if level % 2 == 0 { 0.02 } else { -0.02 }, f64::from(level) + 0.5, 0.0];
+            let stack: Vec<_> = (0..10).map(|level| lab.add(dynamic(block.clone(), place(level)))).collect();
+            lab.run(600);
+            near_point(lab.position(stack[9]), place(9), 0.03);
+            assert!(lab.dynamics.awake_bodies().is_empty());
+        });
+    }
+}
+
+#[test]
+fn a_pyramid_of_twenty_rows_stands_and_sleeps() {
+    let mut lab = Lab::floored();
+    let rows = (0..20).flat_map(|row| (0..20 - row).map(move |column| (f64::from(row), f64::from(column))));
+    let places: Vec<Vec3> =
+        rows.map(|(row, column)| Vec3::new(column + 0.5 * row - 10.0, row + 0.5, 0.0)).collect();
+    let blocks: Vec<_> = places.iter().map(|&place| lab.add(dynamic(cube(0.5), place))).collect();
+    lab.run(180);
+    assert!(lab.dynamics.awake_bodies().is_empty());
+    blocks.iter().zip(places).for_each(|(&block, place)| near_point(lab.position(block), place, 0.04));
+}
+
+#[test]
+fn a_box_rests_on_one_a_hundredth_of_its_mass() {
+    everywhere(|lab| {
+        let mut lab = lab.with_floor();
+        let light = lab.add(dynamic(cube(0.5), [0.0, 0.5, 0.0]).with_mass(1.0));
+        let heavy = lab.add(dynamic(cube(0.5), [0.05, 1.5, 0.0]).with_mass(100.0));
+        lab.run(300);
+        near_point(lab.position(light), [0.0, 0.5, 0.0], 0.02);
+        near_point(lab.position(heavy), [0.05, 1.5, 0.0], 0.04);
+        assert!(lab.body(heavy).is_sleeping());
+    });
+}
+
+#[test]
+fn a_touch_wakes_a_whole_island_and_no_other() {
+    let mut lab = Lab::floored();
+    let [low, high, apart] =
+        [[0.0, 0.5, 0.0], [0.0, 1.5, 0.0], [0.0, 0.5, 1.1]].map(|at| lab.add(dynamic(cube(0.5), at)));
+    lab.run(60);
+    assert!(lab.dynamics.awake_bodies().is_empty());
+    lab.add(dynamic(sphere(0.2), [-2.0, 0.2, 0.0]).with_velocity([5.0, 0.0, 0.0]));
+    lab.run(25);
+    assert_eq!([low, high, apart].map(|id| lab.body(id).is_sleeping()), [false, false, true]);
+}
+
+#[test]
+fn a_body_put_to_sleep_hangs_until_it_is_woken() {
+    let mut lab = Lab::default();
+    let body = lab.add(dynamic(cube(0.5), Vec3::ZERO).with_velocity(Vec3::X));
+    lab.change(body, BodyChange::Sleep);
+    lab.run(10);
+    assert_eq!(lab.position(body), Vec3::ZERO);
+    lab.dynamics.set_gravity([0.0, 1.0, 0.0]).unwrap();
+    lab.run(60);
+    near_point(lab.velocity(body), Vec3::Y, 1e-12);
+}
+
+#[test]
+fn a_crate_is_not_driven_through_a_thin_wall() {
+    everywhere(|lab| {
+        let mut lab = lab.with_floor();
+        lab.add(fixed(mesh_box([0.05, 1.5, 5.0]), [4.05, 1.5, 0.0]));
+        let crate_ =
+            lab.add(dynamic(cuboid([0.5, 0.5, 2.0]).with_friction(0.2), [1.5, 0.5, 0.0]).with_mass(10.0));
+        let reached = lab.watch(400, |lab| {
+            let impulse = lab.frame.rotation * Vec3::X * 10.0 * (3.0 - lab.velocity(crate_).x);
+            lab.change(crate_, BodyChange::Impulse { impulse, point: None });
+            lab.position(crate_).x
+        });
+        near(greatest(reached), 3.5, 0.005);
+    });
+}
+
+#[test]
+fn a_heap_of_every_shape_stays_in_its_bin_and_sleeps() {
+    for (dt, substeps, ticks) in [(DT, 4, 1200), (1.0 / 30.0, 4, 600), (DT, 2, 1200)] {
+        let mut lab = Lab::default();
+        lab.add(fixed(mesh_box([2.0, 20.0, 2.0]), [0.0, 20.0, 0.0]));
+        let heap: Vec<_> = (0..60_u8)
+            .zip(convex_shapes().into_iter().cycle())
+            .map(|(index, shape)| {
+                let place = [
+                    f64::from(index % 2) * 1.6 - 0.8,
+                    1.0 + 0.4 * f64::from(index),
+                    f64::from(index / 2 % 2) * 1.6 - 0.8,
+                ];
+                let turn = Quat::from_axis_angle([1.0, 2.0, 3.0], f64::from(index));
+                lab.add(dynamic(shape, place).with_rotation(turn).with_angular_damping(0.5))
+            })
+            .collect();
+        for _ in 0..ticks {
+            lab.dynamics.step(&mut lab.colliders, &mut lab.workspace, dt, substeps).unwrap();
+        }
+        heap.iter().for_each(|&body| near_point(lab.position(body), [0.0, 2.0, 0.0], 1.62));
+        assert!(lab.dynamics.awake_bodies().is_empty(), "{substeps} substeps in {dt} s");
+    }
+}
+
+#[test]
+fn a_quiet_body_wakes_a_neighbour_that_was_put_to_sleep() {
+    let mut lab = Lab::floored();
+    let low = lab.add(dynamic(cube(0.5), [0.0, 0.5, 0.0]));
+    lab.add(dynamic(cube(0.5), [0.0, 1.5, 0.0]).with_can_sleep(false));
+    lab.run(60);
+    lab.events.clear();
+    lab.change(low, BodyChange::Sleep);
+    lab.run(1);
+    assert!(!lab.body(low).is_sleeping() && lab.events.is_empty());
+}
+
+#[test]
+fn bodies_that_creep_together_still_meet() {
+    let mut lab = Lab::default().weightless();
+    let creeping =
+        |x: f64| dynamic(cube(0.5), [x, 0.0, 0.0]).with_velocity([-0.05 * x, 0.0, 0.0]).with_can_sleep(false);
+    let [left, right] = [-0.6, 0.6].map(|x| lab.add(creeping(x)));
+    let overlap = greatest(lab.watch(400, |lab| 1.0 - lab.position(left).distance(lab.position(right))));
+    near(overlap, 0.0, 1e-4);
+}
