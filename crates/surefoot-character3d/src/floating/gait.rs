@@ -4,7 +4,7 @@ use surefoot_collision::Colliders;
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, JumpAction, JumpInput, JumpTimer, Result, State, limits};
 use surefoot_dynamics::{Body, Dynamics};
-use surefoot_math::Vec3;
+use surefoot_math::{Vec3, max};
 
 use super::FloatingSettings;
 use super::legs::{Foothold, find_foothold};
@@ -12,8 +12,10 @@ use super::normals::RecentNormals;
 use crate::Support;
 use crate::support::check_floor_normal;
 
-/// Speeds this close, in m/s, are the same, so that a jump which the solver all but finished is not pushed again.
+/// Speeds this close, in m/s, are the same, so that rounding keeps neither a push nor a rise going.
 const SAME_SPEED: f64 = 0.01;
+/// A push may end short by what gravity takes in this many steps. Another step of it would add more height than it lacks.
+const SHORTFALL_STEPS: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, State)]
 enum Phase {
@@ -35,6 +37,7 @@ pub(super) enum Stride {
     Push {
         support: Option<Support>,
         normal: Vec3,
+        speed: f64,
     },
     Fly {
         cut: bool,
@@ -104,7 +107,8 @@ impl Gait {
         let mut foothold = find_foothold(dynamics, colliders, settings, (id, torso.pose()), reach);
         let last_support = self.support.and_then(|support| support.refreshed(dynamics, colliders));
 
-        let mut cut = self.finish_push(settings, torso, last_support);
+        let shortfall = SHORTFALL_STEPS * dt * (dynamics.gravity().y * torso.gravity_scale()).abs();
+        let mut cut = self.finish_push(settings, torso, last_support, max(shortfall, SAME_SPEED));
         if self.phase == Phase::Rising {
             foothold = foothold.filter(|foothold| foothold.gap <= settings.leg_length);
             self.finish_rise(torso, foothold);
@@ -127,7 +131,7 @@ impl Gait {
             _ => {}
         }
         match (self.phase, foothold) {
-            (Phase::Pushing { normal, .. }, _) => Stride::Push { support, normal },
+            (Phase::Pushing { normal, speed, .. }, _) => Stride::Push { support, normal, speed },
             (_, Some(foothold)) => Stride::Stand(foothold),
             (phase, None) => Stride::Fly { cut: cut && phase == Phase::Rising },
         }
@@ -140,11 +144,18 @@ impl Gait {
     }
 
     /// Ends a push that has its speed, gains no more, or has stretched the legs. Returns whether a cut is due.
-    fn finish_push(&mut self, settings: &FloatingSettings, torso: &Body, support: Option<Support>) -> bool {
+    fn finish_push(
+        &mut self,
+        settings: &FloatingSettings,
+        torso: &Body,
+        support: Option<Support>,
+        shortfall: f64,
+    ) -> bool {
         let Phase::Pushing { normal, speed: before, cut } = self.phase else { return false };
-        let speed = self.speed_along(normal, torso, support);
+        // A light support that springs back after the first shove must not ask for a second one.
+        let speed = max(self.speed_along(normal, torso, support), self.speed_along(normal, torso, None));
         let stretch = self.support.map_or(0.0, |support| torso.position().y - support.point().y);
-        let goes_on = speed < settings.jump_speed - SAME_SPEED
+        let goes_on = speed < settings.jump_speed - shortfall
             && speed > before
             && stretch < settings.ride_height() + settings.leg_reach;
         self.phase = if goes_on { Phase::Pushing { normal, speed, cut } } else { Phase::Rising };

@@ -6,30 +6,16 @@ mod normals;
 mod rows;
 mod settings;
 
-use gait::{Gait, Stride};
+use gait::Gait;
 use rows::Rows;
 pub use settings::{FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
 use surefoot_collision::Colliders;
 use surefoot_core::internal::check;
-use surefoot_core::{BodyId, ColliderId, Error, Result, State};
+use surefoot_core::{BodyId, ColliderId, Error, Result, State, limits};
 use surefoot_dynamics::{BodyChange, BodyDef, BodyType, Dynamics};
-use surefoot_math::{Pose, Quat, Vec3};
+use surefoot_math::{Pose, Quat};
 
 use crate::Support;
-
-/// Where to read the force that the last step's linear rows used.
-#[derive(Clone, Copy, Debug, State)]
-struct Effort {
-    first_row: u32,
-    axes: [Vec3; 3],
-}
-
-impl Effort {
-    fn force(&self, dynamics: &Dynamics) -> Vec3 {
-        let used = |offset| dynamics.step_constraint_force((self.first_row as usize).saturating_add(offset));
-        (0..3).fold(Vec3::ZERO, |sum, row| sum + self.axes[row] * used(row).unwrap_or(0.0))
-    }
-}
 
 /// A character that floats on its legs. It pushes as hard as it is strong, weighs on what it stands on, and shoves
 /// that back as it walks or jumps.
@@ -61,7 +47,6 @@ pub struct Floating {
     settings: FloatingSettings,
     input: FloatingInput,
     gait: Gait,
-    effort: Option<Effort>,
 }
 
 impl Floating {
@@ -76,7 +61,7 @@ impl Floating {
         let torso = torso.with_mass(settings.mass).with_user_data(settings.user_data).with_can_sleep(false);
         let body = dynamics.create_body(colliders, torso)?;
         let own = dynamics.body(body)?.colliders();
-        Ok(Self { body, spheres: [own[0], own[1]], settings, input, gait: Gait::default(), effort: None })
+        Ok(Self { body, spheres: [own[0], own[1]], settings, input, gait: Gait::default() })
     }
 
     /// Its torso, which takes forces and impulses like any dynamic body.
@@ -175,25 +160,14 @@ impl Floating {
     pub fn prepare_step(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, dt: f64) -> Result<()> {
         Dynamics::check_step(dt, 1)?;
         let (id, torso) = (self.body, dynamics.body(self.body)?);
-        let first_row = dynamics.step_constraints().len();
-        check::count("step_constraints", first_row + 6, surefoot_core::limits::MAX_OBJECTS)?;
-        let effort = self.effort.take();
+        check::count("step_constraints", dynamics.step_constraints().len() + 6, limits::MAX_OBJECTS)?;
         if !torso.is_enabled() || torso.body_type() != BodyType::Dynamic {
             return Ok(());
         }
         let Self { settings, input, gait, .. } = self;
         let stride = gait.advance((dynamics, colliders), settings, (id, torso), input.jump, dt);
-        let standing = matches!(stride, Stride::Stand(_));
-        let last_force = effort.filter(|_| standing).map_or(Vec3::ZERO, |effort| effort.force(dynamics));
-        let rows = Rows { dynamics, settings, input, id, torso, drift: gait.drift(), last_force, dt };
-        let (linear, angular) = rows.for_stride(&stride);
-
-        for row in linear.map(|row| row.def).into_iter().chain(angular) {
-            dynamics.add_step_constraint(row)?;
-        }
-        self.effort =
-            standing.then(|| Effort { first_row: first_row as u32, axes: linear.map(|row| row.axis) });
-        Ok(())
+        let rows = Rows { dynamics, settings, input, id, torso, drift: gait.drift(), dt }.for_stride(&stride);
+        rows.into_iter().try_for_each(|row| dynamics.add_step_constraint(row).map(drop))
     }
 
     /// Clears its ground, as when that has been destroyed. A late press still jumps, as off an edge.
@@ -214,7 +188,6 @@ impl Floating {
     #[doc(hidden)]
     pub fn forget(&mut self) {
         self.gait.reset();
-        self.effort = None;
     }
 
     /// Checks a character that was read from bytes. It must pass before it is used.
@@ -222,10 +195,6 @@ impl Floating {
         self.settings.check()?;
         self.input.check()?;
         self.gait.validate()?;
-        self.effort
-            .iter()
-            .flat_map(|effort| effort.axes)
-            .try_for_each(|axis| check::unit("axis", axis).map(drop))?;
         self.check_torso(dynamics, colliders)
     }
 

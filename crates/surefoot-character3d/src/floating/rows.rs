@@ -12,6 +12,8 @@ use crate::support::capped_speed;
 
 /// The target spin for each radian of tilt, or of turn still to make, per second.
 const TURN_GAIN: f64 = 12.0;
+/// A jump may use this much more force than it should need, so that drag does not cost it another step.
+const PUSH_MARGIN: f64 = 1.02;
 
 /// All that a step's rows are made from.
 pub(super) struct Rows<'a> {
@@ -22,16 +24,7 @@ pub(super) struct Rows<'a> {
     pub torso: &'a Body,
     /// The velocity of the ground last stood on.
     pub drift: Vec3,
-    /// What walking and the legs exerted in the last step: the best guess at what they must exert in this one.
-    pub last_force: Vec3,
     pub dt: f64,
-}
-
-/// A row with its axis still in the world's frame.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub axis: Vec3,
-    pub def: ConstraintDef,
 }
 
 /// What the rows push on.
@@ -63,22 +56,22 @@ impl Footing<'_> {
 
 impl<'a> Rows<'a> {
     /// Two along the ground and one for the legs, then two that keep it upright and one that turns it.
-    pub fn for_stride(&self, stride: &Stride) -> ([Row; 3], [ConstraintDef; 3]) {
-        let FloatingSettings { walk_force, air_force, jump_speed, jump_force, .. } = *self.settings;
-        let (footing, legs, force) = match *stride {
-            Stride::Stand(foothold) => {
-                let footing = self.footing(Some(foothold.support));
-                (footing, self.stand(footing, foothold), walk_force)
+    pub fn for_stride(&self, stride: &Stride) -> [ConstraintDef; 6] {
+        let FloatingSettings { walk_force, air_force, .. } = *self.settings;
+        let (footing, normal, force) = match *stride {
+            Stride::Stand(Foothold { support, .. }) => {
+                (self.footing(Some(support)), support.normal(), walk_force)
             }
-            Stride::Push { support, normal } => {
-                let footing = self.footing(support);
-                (footing, self.linear(footing, normal, jump_speed, [0.0, jump_force]), air_force)
-            }
-            Stride::Fly { cut } => (self.footing(None), self.fly(cut), air_force),
+            Stride::Push { support, normal, .. } => (self.footing(support), normal, air_force),
+            Stride::Fly { .. } => (self.footing(None), Vec3::Y, air_force),
         };
-        let [ahead, aside] = self.walk(footing, legs.axis, force);
-        let [pitch, roll] = self.upright();
-        ([ahead, aside, legs], [pitch, roll, self.turn(footing)])
+        let legs = match *stride {
+            Stride::Stand(foothold) => self.stand(footing, foothold),
+            Stride::Push { speed, .. } => self.push(footing, normal, speed),
+            Stride::Fly { cut } => self.fly(footing, cut),
+        };
+        let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, force), self.upright());
+        [ahead, aside, legs, pitch, roll, self.turn(footing)]
     }
 
     fn footing(&self, support: Option<Support>) -> Footing<'a> {
@@ -91,22 +84,21 @@ impl<'a> Rows<'a> {
     }
 
     /// A row at the torso's centre, whose `speed` is relative to the ground.
-    fn linear(&self, footing: Footing<'_>, axis: Vec3, speed: f64, [least, most]: [f64; 2]) -> Row {
+    fn linear(&self, footing: Footing<'_>, axis: Vec3, speed: f64, [least, most]: [f64; 2]) -> ConstraintDef {
         let def = ConstraintDef::linear(self.id, axis)
             .with_target_velocity(capped_speed(speed + footing.unseen_velocity().dot(axis)))
             .with_min_force(least)
-            .with_max_force(most)
-            .with_warm_force(clamp(self.last_force.dot(axis), least, most));
-        Row { axis, def: footing.bear(def) }
+            .with_max_force(most);
+        footing.bear(def)
     }
 
     /// The first row lies along the force that is needed, so that it is as strong in every direction.
-    fn walk(&self, footing: Footing<'_>, normal: Vec3, force: f64) -> [Row; 2] {
+    fn walk(&self, footing: Footing<'_>, normal: Vec3, force: f64) -> [ConstraintDef; 2] {
         let heading = self.input.velocity.with_y(0.0);
         let along_ground = heading * normal.y - Vec3::Y * heading.dot(normal);
         let wanted = along_ground.normalize_or_zero() * heading.length();
         let error = wanted - (self.torso.velocity() - footing.velocity);
-        let needed = (error * (self.torso.mass() / self.dt) + self.last_force).across(normal);
+        let needed = (error / self.dt - self.gravity()).across(normal);
         // What rounding leaves of a force along the normal points anywhere, so it is flattened once more.
         let ahead = needed.normalize_or_zero().across(normal);
         let ahead =
@@ -114,20 +106,32 @@ impl<'a> Rows<'a> {
         [ahead, normal.cross(ahead)].map(|axis| self.linear(footing, axis, wanted.dot(axis), [-force, force]))
     }
 
-    fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> Row {
+    fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> ConstraintDef {
         let FloatingSettings { leg_length, leg_gain, leg_force, .. } = *self.settings;
         let (normal, pull) = (support.normal(), if footing.is_dynamic() { 0.0 } else { leg_force });
-        let gravity = -self.dynamics.gravity().dot(normal) * self.torso.gravity_scale();
+        let gravity = -self.gravity().dot(normal);
         let (error, mass) = ((leg_length - gap) * normal.y, self.torso.mass());
         let braking = if error > 0.0 { pull / mass + gravity } else { leg_force / mass - gravity };
         self.linear(footing, normal, self.closing_speed(error, leg_gain, braking), [-pull, leg_force])
     }
 
+    /// It spreads the push over the whole step. A push that ended sooner would hold its speed against gravity for
+    /// the rest, so long steps would jump higher, and it would drive a light support into the floor.
+    fn push(&self, footing: Footing<'_>, normal: Vec3, speed: f64) -> ConstraintDef {
+        let FloatingSettings { jump_speed, jump_force, .. } = *self.settings;
+        let needed = self.torso.mass() * ((jump_speed - speed) / self.dt - self.gravity().dot(normal));
+        self.linear(footing, normal, jump_speed, [0.0, clamp(PUSH_MARGIN * needed, 0.0, jump_force)])
+    }
+
+    fn gravity(&self) -> Vec3 {
+        self.dynamics.gravity() * self.torso.gravity_scale()
+    }
+
     /// In the air the legs' row has no force, but for the step in which it cuts a jump short.
-    fn fly(&self, cut: bool) -> Row {
+    fn fly(&self, footing: Footing<'_>, cut: bool) -> ConstraintDef {
         let kept = (self.torso.velocity() - self.drift).y * self.settings.jump_timing.jump_cut;
         let least = if cut && kept >= 0.0 { -f64::MAX } else { 0.0 };
-        self.linear(self.footing(None), Vec3::Y, kept, [least, 0.0])
+        self.linear(footing, Vec3::Y, kept, [least, 0.0])
     }
 
     /// These push on the world, so that a light support is not flipped over by the character's balance.
