@@ -198,6 +198,11 @@ impl Character {
         Ok(report)
     }
 
+    /// What holds it up where it is, as the colliders are now. It moves nothing.
+    pub fn find_ground(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
+        Motion::new(self, colliders, bodies, self.filter()).find_ground()
+    }
+
     /// For a state that one of this crate's own calls has just worked out.
     #[doc(hidden)]
     #[inline]

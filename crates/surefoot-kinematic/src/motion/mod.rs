@@ -234,6 +234,10 @@ impl<'a> Motion<'a> {
         })
     }
 
+    pub fn find_ground(mut self) -> Option<Ground> {
+        self.support().and_then(|footing| self.ground(&footing))
+    }
+
     fn ground(&self, footing: &Footing) -> Option<Ground> {
         let Source { collider, body, part, material, mobility, .. } = footing.source?;
         let (normal, point) =

@@ -1,0 +1,172 @@
+//! Commands on bodies and their colliders.
+
+use surefoot_collision::{ColliderDef, VoxelEdit};
+use surefoot_core::{BodyId, ColliderId, Error, Result};
+use surefoot_dynamics::{BodyChange, BodyDef};
+use surefoot_math::{Pose, Vec3};
+
+use crate::characters::GroundChange;
+use crate::{Command, View, World};
+
+impl World {
+    /// Sets the acceleration of dynamic bodies. A change wakes them all.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec3>) -> Result<()> {
+        let gravity = gravity.into();
+        let result = self.view.dynamics.set_gravity(gravity);
+        self.conclude(result, || Command::SetGravity { gravity })
+    }
+
+    /// Adds a body with its colliders.
+    pub fn create_body(&mut self, def: BodyDef) -> Result<BodyId> {
+        let result = self.view.dynamics.create_body(&mut self.view.colliders, def.clone());
+        let result = result.inspect(|&body| self.view.note_for_sensors(body));
+        self.conclude(result, || Command::CreateBody { def })
+    }
+
+    /// Removes a body with its colliders, joints and constraints. Characters on it are left without ground.
+    pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
+        let result = self.view.edit_body(body, GroundChange::Gone(None), |view| {
+            view.dynamics.destroy_body(&mut view.colliders, body)
+        });
+        self.conclude(result, || Command::DestroyBody { body })
+    }
+
+    /// Makes any one change to a body. The commonest have methods of their own.
+    pub fn change_body(&mut self, body: BodyId, change: BodyChange) -> Result<()> {
+        let apply = |view: &mut View| view.dynamics.change_body(&mut view.colliders, body, change);
+        let result = match change {
+            BodyChange::Enabled(false) => self.view.edit_body(body, GroundChange::Gone(None), apply),
+            BodyChange::Teleport(_) => self.view.edit_body(body, GroundChange::Altered(None), apply),
+            BodyChange::Enabled(true) | BodyChange::Type(_) => {
+                self.view.edit_body(body, GroundChange::None, apply)
+            }
+            _ => self.view.check_not_kinematic_character(body).and_then(|()| apply(&mut self.view)),
+        };
+        self.conclude(result, || Command::ChangeBody { body, change })
+    }
+
+    /// Puts a body somewhere else at once. It carries nobody.
+    pub fn teleport_body(&mut self, body: BodyId, pose: Pose) -> Result<()> {
+        self.change_body(body, BodyChange::Teleport(pose))
+    }
+
+    /// Has a kinematic body reach a pose in the next step, with its riders.
+    pub fn set_target(&mut self, body: BodyId, pose: Pose) -> Result<()> {
+        self.change_body(body, BodyChange::Target(pose))
+    }
+
+    /// Sets the velocity of a body's centre of mass.
+    pub fn set_velocity(&mut self, body: BodyId, velocity: impl Into<Vec3>) -> Result<()> {
+        self.change_body(body, BodyChange::Velocity(velocity.into()))
+    }
+
+    /// Sets a body's spin, in radians a second.
+    pub fn set_angular_velocity(&mut self, body: BodyId, angular_velocity: impl Into<Vec3>) -> Result<()> {
+        self.change_body(body, BodyChange::AngularVelocity(angular_velocity.into()))
+    }
+
+    /// Adds a force at the centre of mass, for the next step.
+    pub fn apply_force(&mut self, body: BodyId, force: impl Into<Vec3>) -> Result<()> {
+        self.change_body(body, BodyChange::Force { force: force.into(), point: None })
+    }
+
+    /// Adds a force at a point in the world, for the next step.
+    pub fn apply_force_at(
+        &mut self,
+        body: BodyId,
+        force: impl Into<Vec3>,
+        point: impl Into<Vec3>,
+    ) -> Result<()> {
+        self.change_body(body, BodyChange::Force { force: force.into(), point: Some(point.into()) })
+    }
+
+    /// Adds a torque, for the next step.
+    pub fn apply_torque(&mut self, body: BodyId, torque: impl Into<Vec3>) -> Result<()> {
+        self.change_body(body, BodyChange::Torque(torque.into()))
+    }
+
+    /// Gives a body an impulse at its centre of mass.
+    pub fn apply_impulse(&mut self, body: BodyId, impulse: impl Into<Vec3>) -> Result<()> {
+        self.change_body(body, BodyChange::Impulse { impulse: impulse.into(), point: None })
+    }
+
+    /// Gives a body an impulse at a point in the world.
+    pub fn apply_impulse_at(
+        &mut self,
+        body: BodyId,
+        impulse: impl Into<Vec3>,
+        point: impl Into<Vec3>,
+    ) -> Result<()> {
+        self.change_body(body, BodyChange::Impulse { impulse: impulse.into(), point: Some(point.into()) })
+    }
+
+    /// Adds a collider to a body.
+    pub fn add_collider(&mut self, body: BodyId, def: impl Into<ColliderDef>) -> Result<ColliderId> {
+        let def = def.into();
+        let result = self.view.edit_body(body, GroundChange::None, |view| {
+            view.dynamics.add_collider(&mut view.colliders, body, def.clone())
+        });
+        self.conclude(result, || Command::AddCollider { body, def })
+    }
+
+    /// Gives a collider another shape, material, filter or flags. Start from a clone of its
+    /// [`def`](surefoot_collision::Collider::def) to change only some.
+    pub fn replace_collider(&mut self, collider: ColliderId, def: impl Into<ColliderDef>) -> Result<()> {
+        let def = def.into();
+        let replace =
+            |view: &mut View| view.dynamics.replace_collider(&mut view.colliders, collider, def.clone());
+        let result = self.view.edit_collider(collider, GroundChange::Altered, replace);
+        self.conclude(result, || Command::ReplaceCollider { collider, def })
+    }
+
+    /// Removes a collider from its body.
+    pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
+        let remove = |view: &mut View| view.dynamics.remove_collider(&mut view.colliders, collider);
+        let result = self.view.edit_collider(collider, GroundChange::Gone, remove);
+        self.conclude(result, || Command::RemoveCollider { collider })
+    }
+
+    /// Changes a voxel collider's cells. It wakes the bodies that it touches, and a character whose ground it
+    /// takes away is in the air when it returns.
+    pub fn edit_voxels(&mut self, collider: ColliderId, edit: VoxelEdit) -> Result<()> {
+        let apply =
+            |view: &mut View| view.dynamics.edit_voxels(&mut view.colliders, collider, &edit).map(drop);
+        let result = self.view.edit_collider(collider, GroundChange::Altered, apply);
+        self.conclude(result, || Command::EditVoxels { collider, edit })
+    }
+}
+
+impl View {
+    fn check_not_kinematic_character(&self, body: BodyId) -> Result<()> {
+        match self.character_of(body) {
+            Some(character) if self.body(body).is_ok() => Err(Error::invalid(
+                "body",
+                format_args!("{} belongs to {character}, whose own commands change it", body.index()),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Changes where a body is or what it is made of, and tells its riders and the sensors.
+    fn edit_body<T>(
+        &mut self,
+        body: BodyId,
+        ground: GroundChange,
+        edit: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.check_not_kinematic_character(body)?;
+        let output = edit(self)?;
+        self.tell_riders(body, ground);
+        self.note_for_sensors(body);
+        Ok(output)
+    }
+
+    fn edit_collider(
+        &mut self,
+        collider: ColliderId,
+        ground: fn(Option<ColliderId>) -> GroundChange,
+        edit: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.edit_body(self.collider(collider)?.body(), ground(Some(collider)), edit)
+    }
+}

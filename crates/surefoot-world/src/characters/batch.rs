@@ -1,0 +1,102 @@
+//! Many moves in one call.
+
+use surefoot_core::{CharacterId, Result};
+use surefoot_kinematic::{Move, MoveReport};
+
+use crate::World;
+
+impl World {
+    /// Moves many characters, with exactly the result of calling [`move_character`](Self::move_character) for
+    /// each in order. `reports` is cleared, and gets one entry for each move.
+    ///
+    /// With the `parallel` feature the moves are worked out on rayon's threads.
+    pub fn move_characters(&mut self, moves: &[(CharacterId, Move)], reports: &mut Vec<Result<MoveReport>>) {
+        reports.clear();
+        #[cfg(feature = "parallel")]
+        if rayon::current_num_threads() > 1 {
+            return parallel::move_characters(self, moves, reports);
+        }
+        reports.extend(moves.iter().map(|(id, request)| {
+            let planned = self.view.plan_move(*id, request);
+            self.commit_move(*id, request, planned)
+        }));
+    }
+}
+
+/// Plans in parallel, commits in order, and plans again any move whose surroundings an earlier one changed.
+#[cfg(feature = "parallel")]
+mod parallel {
+    use rayon::prelude::*;
+    use surefoot_core::{BodyId, CharacterId, Result};
+    use surefoot_kinematic::{Move, MoveReport};
+    use surefoot_math::Aabb;
+
+    use crate::{View, World};
+
+    /// Enough moves to be worth waking threads for, and few enough that most do not meet.
+    const ROUND: usize = 256;
+
+    /// What the moves committed in this round have changed.
+    #[derive(Default)]
+    struct Changes {
+        characters: Vec<CharacterId>,
+        places: Vec<Aabb>,
+        layers: u64,
+    }
+
+    impl Changes {
+        fn add_body(&mut self, view: &View, body: BodyId, displacement: surefoot_math::Vec3) {
+            for &collider in view.body(body).map_or(&[][..], |body| body.colliders()) {
+                let collider = &view.colliders[collider];
+                let bounds = collider.bounds().swept(-displacement);
+                // Where the capsule was is worked out from where it is, which rounds.
+                self.places.push(bounds.grown(1e-9 + 1e-15 * bounds.max.abs().max_element()));
+                self.layers |= collider.def().layers;
+            }
+        }
+
+        fn add(&mut self, view: &View, id: CharacterId, report: &MoveReport) {
+            self.characters.push(id);
+            self.add_body(view, view.characters.entries[id].body(), report.displacement);
+            for contact in report.contacts().iter().filter(|contact| contact.push.is_some()) {
+                self.add_body(view, contact.body, surefoot_math::Vec3::ZERO);
+            }
+        }
+
+        fn spoil(&self, view: &View, id: CharacterId, request: &Move, report: &MoveReport) -> bool {
+            let mask = request.mask.unwrap_or(view.characters.entries[id].character.settings().mask);
+            let searched = report.searched();
+            self.characters.contains(&id)
+                || (mask & self.layers != 0 && self.places.iter().any(|place| place.intersects(&searched)))
+        }
+    }
+
+    pub(super) fn move_characters(
+        world: &mut World,
+        moves: &[(CharacterId, Move)],
+        reports: &mut Vec<Result<MoveReport>>,
+    ) {
+        let (mut plans, mut changes) = (Vec::new(), Changes::default());
+        for round in moves.chunks(ROUND) {
+            round
+                .par_iter()
+                .with_min_len(16)
+                .map(|(id, request)| world.view.plan_move(*id, request))
+                .collect_into_vec(&mut plans);
+            for ((id, request), plan) in round.iter().zip(plans.drain(..)) {
+                let plan = match plan {
+                    Ok(report) if !changes.spoil(&world.view, *id, request, &report) => Ok(report),
+                    _ => world.view.plan_move(*id, request),
+                };
+                let result = world.commit_move(*id, request, plan);
+                if let Ok(report) = &result {
+                    changes.add(&world.view, *id, report);
+                }
+                reports.push(result);
+            }
+            changes.characters.clear();
+            changes.places.clear();
+            changes.layers = 0;
+        }
+    }
+}

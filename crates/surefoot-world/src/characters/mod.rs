@@ -1,0 +1,167 @@
+//! Kinematic characters in a world: their store, and what can be read of them.
+
+mod batch;
+mod commands;
+mod prediction;
+mod riders;
+
+pub(crate) use riders::{GroundChange, Rider};
+use surefoot_collision::ShapeKind;
+use surefoot_core::internal::{Arena, PagedMap};
+use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
+use surefoot_dynamics::Dynamics;
+use surefoot_kinematic::{Bodies, Character};
+use surefoot_math::Vec3;
+
+use crate::View;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub character: Character,
+    pub enabled: bool,
+    /// How far the ground turned about `up` in the last step.
+    pub ground_turn: f64,
+}
+
+impl Entry {
+    #[inline]
+    pub fn body(&self) -> BodyId {
+        self.character.body().expect("a character in a world has a body")
+    }
+}
+
+/// By hand, so that a diff says `position` and not `character.position`.
+impl State for Entry {
+    fn write(&self, out: &mut Writer) {
+        self.character.write(out);
+        (self.enabled, self.ground_turn).write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let (character, (enabled, ground_turn)): (Character, _) = State::read(input)?;
+        Malformed::unless(character.body().is_some(), "a character has no body")?;
+        Ok(Self { character, enabled, ground_turn })
+    }
+
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        self.character.diff(&other.character, diff);
+        diff.field("enabled", &self.enabled, &other.enabled);
+        diff.field("ground_turn", &self.ground_turn, &other.ground_turn);
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Characters {
+    pub entries: Arena<CharacterId, Entry>,
+    /// A cache.
+    by_body: PagedMap<u64, CharacterId>,
+}
+
+impl Clone for Characters {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), by_body: self.by_body.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.entries.clone_from(&source.entries);
+        self.by_body.clone_from(&source.by_body);
+    }
+}
+
+impl State for Characters {
+    fn write(&self, out: &mut Writer) {
+        self.entries.write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let (entries, mut by_body): (Arena<_, Entry>, _) = (State::read(input)?, PagedMap::default());
+        for (id, entry) in entries.iter() {
+            Malformed::unless(
+                by_body.insert(entry.body().to_bits(), id).is_none(),
+                "two characters share a body",
+            )?;
+        }
+        Ok(Self { entries, by_body })
+    }
+
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        self.entries.diff(&other.entries, diff);
+    }
+}
+
+/// Tells the kinematic layer about the dynamics layer, which it may not name.
+pub(crate) struct SolverBodies<'a>(pub &'a Dynamics);
+
+impl Bodies for SolverBodies<'_> {
+    fn velocity_at(&self, body: BodyId, point: Vec3) -> Vec3 {
+        self.0.try_body(body).map_or(Vec3::ZERO, |body| body.velocity_at(point))
+    }
+
+    fn mass_and_center(&self, body: BodyId) -> Option<(f64, Vec3)> {
+        self.0.try_body(body).map(|body| (body.mass(), body.center_of_mass()))
+    }
+
+    fn inverse_mass_at(&self, body: BodyId, point: Vec3, direction: Vec3) -> f64 {
+        self.0.try_body(body).map_or(0.0, |body| body.inverse_mass_at(point, direction))
+    }
+
+    fn last_dt(&self) -> f64 {
+        self.0.last_dt()
+    }
+}
+
+impl View {
+    /// A kinematic character, unless its id is stale.
+    #[inline]
+    pub fn character(&self, id: CharacterId) -> Result<&Character> {
+        self.characters.entries.get(id).map(|entry| &entry.character)
+    }
+
+    /// Every kinematic character, in the order of the ids' indices.
+    pub fn characters(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
+        self.characters.entries.iter().map(|(id, entry)| (id, &entry.character))
+    }
+
+    /// The kinematic character that has a key.
+    pub fn find_character(&self, key: u64) -> Option<CharacterId> {
+        self.character_of(self.find_body(key)?)
+    }
+
+    /// The body that holds a character's capsule, which hits name and filters can leave out.
+    pub fn character_body(&self, id: CharacterId) -> Result<BodyId> {
+        self.characters.entries.get(id).map(Entry::body)
+    }
+
+    /// The kinematic character to which a body belongs, if any.
+    #[inline]
+    pub fn character_of(&self, body: BodyId) -> Option<CharacterId> {
+        self.characters.by_body.get(body.to_bits()).copied()
+    }
+
+    /// Whether a character can move and is seen.
+    pub fn is_character_enabled(&self, id: CharacterId) -> Result<bool> {
+        self.characters.entries.get(id).map(|entry| entry.enabled)
+    }
+
+    /// How far a character's ground turned about its `up` in the last step, in radians. Add it to the
+    /// character's facing, and it turns with a carousel.
+    pub fn ground_turn(&self, id: CharacterId) -> Result<f64> {
+        self.characters.entries.get(id).map(|entry| entry.ground_turn)
+    }
+
+    pub(crate) fn validate_characters(&self) -> Result<(), Malformed> {
+        for (_, entry) in self.characters.entries.iter() {
+            let (body, character) = (self.body(entry.body())?, &entry.character);
+            let has_capsule = match *body.colliders() {
+                [capsule] => matches!(self.collider(capsule)?.shape().kind(), ShapeKind::Capsule { .. }),
+                _ => false,
+            };
+            let fits = body.is_character()
+                && body.is_enabled() == entry.enabled
+                && body.position() == character.position();
+            Malformed::unless(fits && has_capsule, "a character and its body disagree")?;
+        }
+        let bodies = self.bodies().filter(|(_, body)| body.is_character()).count();
+        Malformed::unless(bodies == self.characters.entries.len(), "a character's body has no character")
+    }
+}

@@ -1,0 +1,82 @@
+//! Moves that change nothing, for a client that runs ahead of its server.
+
+use surefoot_collision::Collider;
+use surefoot_core::{CharacterId, ColliderId, Result};
+use surefoot_kinematic::{Carried, Character, CharacterState, Ground, Move, MoveReport, Ride};
+
+use super::SolverBodies;
+use crate::View;
+
+/// How far from the point stood on its ground is looked for, in metres. It covers the rounding of any sound place.
+const GROUND_SEARCH: f64 = 0.01;
+
+impl View {
+    /// What [`move_character`](crate::World::move_character) would do to this character if it had `state`, bit for
+    /// bit. It changes nothing, so it pushes nothing and raises no event, however often it is replayed.
+    ///
+    /// The bits are the same in a world that holds only the nearby colliders, under other ids.
+    pub fn predict_move(
+        &self,
+        id: CharacterId,
+        state: &CharacterState,
+        request: impl Into<Move>,
+    ) -> Result<MoveReport> {
+        let request = request.into().with_push(false);
+        self.character_in(id, state)?.plan_move(&self.colliders, &SolverBodies(&self.dynamics), &request)
+    }
+
+    /// Where a step would carry this character if it had `state` and its ground made `ride`, bit for bit. Ask it of
+    /// the world as it stands after that step.
+    pub fn predict_carry(&self, id: CharacterId, state: &CharacterState, ride: Ride) -> Result<Carried> {
+        self.plan_carry(&self.character_in(id, state)?, ride)
+    }
+
+    fn character_in(&self, id: CharacterId, state: &CharacterState) -> Result<Character> {
+        let mut character = *self.character(id)?;
+        self.adopt(&mut character, state)?;
+        Ok(character)
+    }
+
+    /// Gives a character a state whose ground may be named by another world's ids.
+    pub(super) fn adopt(&self, character: &mut Character, state: &CharacterState) -> Result<()> {
+        character.set_state(*state)?;
+        character.state_mut().ground = state.ground.and_then(|mut ground| {
+            ground.collider = self.find_ground(character, &ground)?;
+            ground.body = self.colliders[ground.collider].body();
+            Some(ground)
+        });
+        Ok(())
+    }
+
+    fn find_ground(&self, character: &Character, ground: &Ground) -> Option<ColliderId> {
+        let is_candidate = |_: ColliderId, collider: &Collider| {
+            collider.owner().key == ground.body_key && Some(collider.body()) != character.body()
+        };
+        let is_named = |id: ColliderId, collider: &Collider| {
+            id == ground.collider && collider.body() == ground.body && is_candidate(id, collider)
+        };
+        let at_the_point = |test: &dyn Fn(ColliderId, &Collider) -> bool| {
+            let hit = self.colliders.nearest_point(
+                ground.point,
+                GROUND_SEARCH,
+                character.filter().with_predicate(test),
+            );
+            hit.ok().flatten().map(|hit| hit.collider)
+        };
+        // A platform may have moved on since the state was taken.
+        let named = || {
+            self.colliders
+                .try_get(ground.collider)
+                .filter(|collider| is_named(ground.collider, collider))
+                .map(|_| ground.collider)
+        };
+        let by_key = || {
+            let colliders = self.body(self.find_body(ground.body_key?)?).ok()?.colliders();
+            colliders
+                .iter()
+                .copied()
+                .find(|&id| is_candidate(id, &self.colliders[id]) && !self.colliders[id].def().sensor)
+        };
+        at_the_point(&is_named).or_else(|| at_the_point(&is_candidate)).or_else(named).or_else(by_key)
+    }
+}

@@ -1,0 +1,22 @@
+//! [`World`] owns Surefoot's layers and applies commands to them. Games use it through the `surefoot` crate.
+
+mod bodies;
+mod characters;
+mod command;
+mod constraints;
+mod debug;
+mod queries;
+mod recording;
+mod sensors;
+mod snapshot;
+mod step;
+mod view;
+mod world;
+
+pub use command::Command;
+pub use debug::{DebugKind, DebugLine, DebugOptions};
+pub use recording::{History, Recording, Replay, SIMULATION_REVISION};
+pub use sensors::{SensorEvent, SensorPhase};
+pub use snapshot::Snapshot;
+pub use view::View;
+pub use world::World;

@@ -1,0 +1,57 @@
+use surefoot_core::Result;
+use surefoot_dynamics::{ContactEvent, Dynamics, Workspace};
+
+use crate::characters::Rider;
+use crate::sensors::SensorMemory;
+use crate::{Command, SensorEvent, View, World};
+
+/// What steps work in, and the events of the last one. None of it is state.
+#[derive(Debug, Default)]
+pub(crate) struct StepMemory {
+    solver: Workspace,
+    riders: Vec<Rider>,
+    sensors: SensorMemory,
+}
+
+impl StepMemory {
+    pub fn clear_events(&mut self) {
+        self.solver.clear_events();
+        self.sensors.events.clear();
+    }
+}
+
+impl World {
+    /// Advances the bodies by `dt` seconds, and takes characters along with their ground. More substeps, from 1
+    /// to 64, make stacks and joints stiffer; 4 suits most games at 60 Hz.
+    pub fn step(&mut self, dt: f64, substeps: u32) -> Result<()> {
+        let result = self.view.advance(&mut self.memory, dt, substeps);
+        self.conclude(result, || Command::Step { dt, substeps })?;
+        if let Some(journal) = &mut self.journal {
+            journal.end_tick(&self.view);
+        }
+        Ok(())
+    }
+
+    /// The contacts between bodies that began or ended in the last step, in the same order on every peer.
+    pub fn contact_events(&self) -> &[ContactEvent] {
+        self.memory.solver.contact_events()
+    }
+
+    /// The sensors that were entered or left in the last step or the moves before it, in the same order on
+    /// every peer.
+    pub fn sensor_events(&self) -> &[SensorEvent] {
+        &self.memory.sensors.events
+    }
+}
+
+impl View {
+    fn advance(&mut self, memory: &mut StepMemory, dt: f64, substeps: u32) -> Result<()> {
+        Dynamics::check_step(dt, substeps)?;
+        self.list_riders(&mut memory.riders);
+        self.note_awake_for_sensors();
+        self.dynamics.step(&mut self.colliders, &mut memory.solver, dt, substeps)?;
+        self.carry_riders(&memory.riders, dt);
+        self.update_sensors(&mut memory.sensors);
+        Ok(())
+    }
+}

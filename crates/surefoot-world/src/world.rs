@@ -1,0 +1,68 @@
+use std::fmt;
+use std::ops::Deref;
+
+use surefoot_core::{ErrorKind, Result};
+use surefoot_journal::Journal;
+
+use crate::step::StepMemory;
+use crate::{Command, View};
+
+/// A simulation. Every change to it is validated, applied and, while recording, written down as a [`Command`].
+/// A refused change leaves no trace.
+///
+/// It dereferences to a [`View`], which has all that only reads: objects, queries and the hash.
+#[derive(Default)]
+pub struct World {
+    pub(crate) view: View,
+    pub(crate) memory: StepMemory,
+    pub(crate) journal: Option<Journal<Self>>,
+    misuse_count: u64,
+}
+
+impl World {
+    /// An empty world with Earth's gravity along −y.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many commands were refused as invalid, past a limit or stale: mistakes in the host, which a
+    /// correct game never makes. It is not part of the state, so it cannot split two peers.
+    pub fn misuse_count(&self) -> u64 {
+        self.misuse_count
+    }
+
+    /// The one way in: records a change that was accepted, and counts one that was not.
+    #[inline]
+    pub(crate) fn conclude<T>(&mut self, result: Result<T>, command: impl FnOnce() -> Command) -> Result<T> {
+        match (&result, &mut self.journal) {
+            (Ok(_), Some(journal)) => journal.record(command()),
+            (Ok(_), None) => {}
+            (Err(error), _) => self.misuse_count += u64::from(error.kind() != ErrorKind::State),
+        }
+        result
+    }
+}
+
+impl Deref for World {
+    type Target = View;
+
+    #[inline]
+    fn deref(&self) -> &View {
+        &self.view
+    }
+}
+
+impl From<View> for World {
+    fn from(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("view", &self.view)
+            .field("recording", &self.is_recording())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! A deterministic 3D physics engine built around characters.
+//!
+//! ```
+//! use surefoot::prelude::*;
+//!
+//! const DT: f64 = 1.0 / 60.0;
+//! let mut world = World::default();
+//! world.create_body(BodyDef::fixed().at([0.0, -0.5, 0.0]).with_shape(Shape::cuboid([50.0, 0.5, 50.0])?))?;
+//! let hero = world.create_character(CharacterDef::default().at([0.0, 1.0, 0.0]))?;
+//!
+//! let (saved, mut walker) = (world.snapshot(), Walker::default());
+//! for _ in 0..120 {
+//!     let request = walker.plan([2.0, 0.0, 0.0], false, DT)?;
+//!     walker.absorb(&world.move_character(hero, request)?);
+//!     world.step(DT, 4)?;
+//! }
+//! assert!(world.character(hero)?.is_grounded());
+//! world.restore(&saved);
+//! assert_eq!(world.hash(), saved.hash());
+//! # Ok::<(), surefoot::Error>(())
+//! ```
+//!
+//! Every change goes through [`World`], and all that only reads is on [`View`]. Units are metres, seconds,
+//! kilograms and radians.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `parallel` | batches of moves and the solver on rayon's threads, with the same bits |
+//! | `glam-030` to `glam-033`, `mint-05`, `nalgebra-035` | conversions for those crates' vectors and rotations |
+
+pub use surefoot_collision::{
+    CHUNK_SIZE, Collider, ColliderDef, Colliders, Filter, HeightField, Hit, Hull, Material, Mesh, Mobility,
+    Mover, MoverPlane, MoverSolution, Overlap, Owner, Part, Plane, Shape, ShapeKind, Voxel, VoxelChunk,
+    VoxelEdit, VoxelGrid, clip_mover_velocity, solve_mover,
+};
+pub use surefoot_core::{
+    Blocks, BodyId, CharacterId, ColliderId, ConstraintId, ContentHash, Diff, Difference, Error, ErrorKind,
+    FORMAT_VERSION, JointId, JumpAction, JumpInput, JumpTimer, JumpTiming, Malformed, Reader, Result, State,
+    StateHash, Writer, diff, hash, limits,
+};
+pub use surefoot_dynamics::{
+    Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
+    ContactPhase, ContactPoint, Dynamics, Joint, JointChange, JointDef, JointKind, JointMotor, JointReading,
+    Locks,
+};
+pub use surefoot_journal::{
+    Checkpoint, Divergence, FileError, JournalOptions, Keyframe, MemorySink, ReplayError, TickNotHeld,
+    first_difference,
+};
+pub use surefoot_kinematic::{
+    Carried, Character, CharacterDef, CharacterSettings, CharacterState, Contact, Ground, Move, MoveReport,
+    Ride, SlopeSpeed, SurfaceKind, Walker, WalkerSettings,
+};
+pub use surefoot_math as math;
+pub use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
+pub use surefoot_world::{
+    Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay, SIMULATION_REVISION,
+    SensorEvent, SensorPhase, Snapshot, View, World,
+};
+
+/// The names that most games use.
+pub mod prelude {
+    pub use crate::{
+        BodyChange, BodyDef, BodyId, BodyType, CharacterDef, CharacterId, CharacterSettings, CharacterState,
+        ColliderDef, ColliderId, ConstraintDef, ConstraintId, ErrorKind, Filter, History, JointDef, JointId,
+        Locks, Move, MoveReport, Mover, Pose, Quat, SensorPhase, Shape, Snapshot, Vec3, View, Voxel,
+        VoxelEdit, VoxelGrid, Walker, WalkerSettings, World,
+    };
+}

@@ -1,0 +1,1 @@
+//! The engine as a game uses it.
