@@ -104,10 +104,11 @@ impl<L: Lanes> Contacts<L> {
         self.batches[..self.ends[2]].split_at_mut(self.ends[1])
     }
 
+    /// Order does not matter here, so it goes backward: it starts and ends where the cache is still warm.
     pub fn warm_start(&mut self, velocities: &mut [Twist]) {
         let (moving, fixed) = self.split();
-        moving.iter_mut().for_each(|batch| batch.warm_start::<true>(velocities));
-        fixed.iter_mut().for_each(|batch| batch.warm_start::<false>(velocities));
+        fixed.iter_mut().rev().for_each(|batch| batch.warm_start::<false>(velocities));
+        moving.iter_mut().rev().for_each(|batch| batch.warm_start::<true>(velocities));
     }
 
     pub fn solve(&mut self, velocities: &mut [Twist], clock: &Clock) {

@@ -30,7 +30,7 @@ pub(super) struct Couple<'a> {
 }
 
 impl<'a> Couple<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(scene: Scene<'a>, pair: Pair) -> Self {
         let colliders = [&scene.colliders[pair.first], &scene.colliders[pair.second]];
         let places = colliders.map(|collider| scene.roster.place(collider.body()));
@@ -92,7 +92,7 @@ impl<'a> Couple<'a> {
     }
 
     /// The contact as the solver wants it, with its separations brought up to date.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&self, contact: &Contact) -> Touch {
         let ([shift, turn], normal) = (self.drift(contact), Vec3::from(contact.normal));
         let (approach, tilt) = (normal.dot(shift), normal.cross(turn));

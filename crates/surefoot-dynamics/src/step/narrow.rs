@@ -169,7 +169,7 @@ impl Narrow {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, couple: &Couple<'_>, contact: &Contact) {
         if contact.point_count > 0 {
             let touch = couple.touch(contact);

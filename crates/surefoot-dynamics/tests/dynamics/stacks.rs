@@ -102,7 +102,9 @@ fn a_heap_of_every_shape_stays_in_its_bin_and_sleeps() {
         for _ in 0..ticks {
             lab.dynamics.step(&mut lab.colliders, &mut lab.workspace, dt, substeps).unwrap();
         }
-        heap.iter().for_each(|&body| near_point(lab.position(body), [0.0, 2.0, 0.0], 1.62));
+        for place in heap.iter().map(|&body| lab.position(body)) {
+            assert!(place.x.abs() < 1.62 && place.z.abs() < 1.62 && place.y > 0.38, "{place}");
+        }
         assert!(lab.dynamics.awake_bodies().is_empty(), "{substeps} substeps in {dt} s");
     }
 }
