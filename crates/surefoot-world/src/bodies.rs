@@ -25,8 +25,10 @@ impl World {
 
     /// Removes a body with its colliders, joints and constraints. Characters on it are left without ground.
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
-        let result = self.view.edit_body(body, GroundChange::Gone(None), |view| {
-            view.dynamics.destroy_body(&mut view.colliders, body)
+        let result = self.view.check_not_torso(body).and_then(|()| {
+            self.view.edit_body(body, GroundChange::Gone(None), |view| {
+                view.dynamics.destroy_body(&mut view.colliders, body)
+            })
         });
         self.conclude(result, || Command::DestroyBody { body })
     }
@@ -34,14 +36,14 @@ impl World {
     /// Makes any one change to a body. The commonest have methods of their own.
     pub fn change_body(&mut self, body: BodyId, change: BodyChange) -> Result<()> {
         let apply = |view: &mut View| view.dynamics.change_body(&mut view.colliders, body, change);
-        let result = match change {
-            BodyChange::Enabled(false) => self.view.edit_body(body, GroundChange::Gone(None), apply),
-            BodyChange::Teleport(_) => self.view.edit_body(body, GroundChange::Altered(None), apply),
+        let result = self.view.minding_torso(body, change, |view| match change {
+            BodyChange::Enabled(false) => view.edit_body(body, GroundChange::Gone(None), apply),
+            BodyChange::Teleport(_) => view.edit_body(body, GroundChange::Altered(None), apply),
             BodyChange::Enabled(true) | BodyChange::Type(_) => {
-                self.view.edit_body(body, GroundChange::None, apply)
+                view.edit_body(body, GroundChange::None, apply)
             }
-            _ => self.view.check_not_kinematic_character(body).and_then(|()| apply(&mut self.view)),
-        };
+            _ => view.check_not_kinematic_character(body).and_then(|()| apply(view)),
+        });
         self.conclude(result, || Command::ChangeBody { body, change })
     }
 
@@ -148,7 +150,7 @@ impl View {
     }
 
     /// Changes where a body is or what it is made of, and tells its riders and the sensors.
-    fn edit_body<T>(
+    pub(crate) fn edit_body<T>(
         &mut self,
         body: BodyId,
         ground: GroundChange,
@@ -157,6 +159,7 @@ impl View {
         self.check_not_kinematic_character(body)?;
         let output = edit(self)?;
         self.tell_riders(body, ground);
+        self.tell_floating_riders(body, ground);
         self.note_for_sensors(body);
         Ok(output)
     }
@@ -167,6 +170,8 @@ impl View {
         ground: fn(Option<ColliderId>) -> GroundChange,
         edit: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.edit_body(self.collider(collider)?.body(), ground(Some(collider)), edit)
+        let body = self.collider(collider)?.body();
+        self.check_not_torso_sphere(body, collider)?;
+        self.edit_body(body, ground(Some(collider)), edit)
     }
 }

@@ -1,5 +1,6 @@
+use surefoot_character3d::{FloatingChange, FloatingDef};
 use surefoot_collision::{ColliderDef, VoxelEdit};
-use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, JointId, Result, State};
+use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, Result, State};
 use surefoot_dynamics::{BodyChange, BodyDef, ConstraintDef, JointChange, JointDef};
 use surefoot_kinematic::{CharacterDef, CharacterSettings, CharacterState, Move};
 use surefoot_math::Vec3;
@@ -72,4 +73,7 @@ commands! {
     SetCharacterSettings(character: CharacterId, settings: CharacterSettings) => set_character_settings,
     SetCharacterState(character: CharacterId, state: CharacterState) => set_character_state,
     SetCharacterEnabled(character: CharacterId, enabled: bool) => set_character_enabled,
+    CreateFloating(def: FloatingDef) => create_floating,
+    DestroyFloating(floating: FloatingId) => destroy_floating,
+    ChangeFloating(floating: FloatingId, change: FloatingChange) => change_floating,
 }

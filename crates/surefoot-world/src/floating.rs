@@ -119,12 +119,16 @@ impl View {
     fn remove_floating(&mut self, id: FloatingId) -> Result<()> {
         let torso = self.floatings.entries.remove(id)?.body();
         self.floatings.by_torso.remove(torso.to_bits());
-        self.edit_body(torso, GroundChange::Gone(None), |view| view.dynamics.destroy_body(&mut view.colliders, torso))
+        self.edit_body(torso, GroundChange::Gone(None), |view| {
+            view.dynamics.destroy_body(&mut view.colliders, torso)
+        })
     }
 
     fn edit_floating(&mut self, id: FloatingId, change: FloatingChange) -> Result<()> {
         let torso = self.floating(id)?.body();
-        let apply = |view: &mut Self| view.floatings.entries[id].change(&mut view.dynamics, &mut view.colliders, change);
+        let apply = |view: &mut Self| {
+            view.floatings.entries[id].change(&mut view.dynamics, &mut view.colliders, change)
+        };
         match change {
             FloatingChange::Input(_) | FloatingChange::Launch(_) => apply(self),
             FloatingChange::Enabled(false) => self.edit_body(torso, GroundChange::Gone(None), apply),
@@ -135,7 +139,10 @@ impl View {
     /// Refuses to destroy a torso, or to change what its character's settings decide.
     pub(crate) fn check_not_torso(&self, body: BodyId) -> Result<()> {
         let Some(id) = self.floating_of(body) else { return Ok(()) };
-        Err(Error::invalid("body", format_args!("{} is the torso of {id}, whose own commands change it", body.index())))
+        Err(Error::invalid(
+            "body",
+            format_args!("{} is the torso of {id}, whose own commands change it", body.index()),
+        ))
     }
 
     /// A collider that the host added to a torso stays the host's own.
@@ -188,7 +195,10 @@ impl View {
     pub(crate) fn validate_floatings(&self) -> Result<(), Malformed> {
         self.floatings().try_for_each(|(id, floating)| {
             floating.validate(&self.dynamics, &self.colliders)?;
-            Malformed::unless(self.floating_torso(id)?.body_type() == BodyType::Dynamic, "a torso is not dynamic")
+            Malformed::unless(
+                self.floating_torso(id)?.body_type() == BodyType::Dynamic,
+                "a torso is not dynamic",
+            )
         })
     }
 }

@@ -5,6 +5,8 @@ mod characters;
 mod command;
 mod constraints;
 mod debug;
+mod floating;
+mod motor;
 mod queries;
 mod recording;
 mod sensors;

@@ -49,8 +49,10 @@ impl World {
         dt: f64,
     ) -> Result<MotorPush> {
         let mut ticked = *motor;
-        let push = self.motor_body(body, &motor.config).and_then(|body| ticked.tick(body, direction, jump_held, dt));
-        let push = push.or_else(|error| self.conclude(Err(error), || unreachable!("a refusal is not recorded")))?;
+        let push =
+            self.motor_body(body, &motor.config).and_then(|body| ticked.tick(body, direction, jump_held, dt));
+        let push =
+            push.or_else(|error| self.conclude(Err(error), || unreachable!("a refusal is not recorded")))?;
         if push.jumped {
             self.apply_impulse(body, push.impulse)?;
         }

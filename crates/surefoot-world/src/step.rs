@@ -47,6 +47,7 @@ impl World {
 impl View {
     fn advance(&mut self, memory: &mut StepMemory, dt: f64, substeps: u32) -> Result<()> {
         Dynamics::check_step(dt, substeps)?;
+        self.prepare_floatings(dt);
         self.list_riders(&mut memory.riders);
         self.note_awake_for_sensors();
         self.dynamics.step(&mut self.colliders, &mut memory.solver, dt, substeps)?;

@@ -9,6 +9,7 @@ use surefoot_dynamics::{Body, Constraint, Dynamics, Joint, JointReading};
 use surefoot_math::Vec3;
 
 use crate::characters::Characters;
+use crate::floating::Floatings;
 use crate::sensors::Sensors;
 
 /// Declares the state from one list of fields, so that a snapshot, the hash, a file and a diff cannot disagree.
@@ -52,6 +53,7 @@ macro_rules! view {
 // Characters come first, so that a diff names one before it names its body.
 view! {
     characters: Characters,
+    floatings: Floatings,
     dynamics: Dynamics,
     colliders: Colliders,
     sensors: Sensors,
@@ -142,6 +144,7 @@ impl View {
     fn validate(&self) -> Result<(), Malformed> {
         self.dynamics.validate(&self.colliders)?;
         self.validate_characters()?;
+        self.validate_floatings()?;
         self.sensors.validate()
     }
 }

@@ -26,8 +26,14 @@
 //! | feature | adds |
 //! |---|---|
 //! | `parallel` | batches of moves and the solver on rayon's threads, with the same bits |
+//! | `scene` | the module `scene`: scene files, level import and the script runner |
 //! | `glam-030` to `glam-033`, `mint-05`, `nalgebra-035` | conversions for those crates' vectors and rotations |
 
+pub use surefoot_character3d::{
+    Floating, FloatingChange, FloatingDef, FloatingInput, FloatingSettings, Motor, MotorBody, MotorConfig,
+    MotorGround, MotorPush, Support, capsule_ground_contact, motor_acceleration, motor_body_def,
+    sphere_ground_contact,
+};
 pub use surefoot_collision::{
     CHUNK_SIZE, Collider, ColliderDef, Colliders, Filter, HeightField, Hit, Hull, Material, Mesh, Mobility,
     Mover, MoverPlane, MoverSolution, Overlap, Owner, Part, Plane, Shape, ShapeKind, Voxel, VoxelChunk,
@@ -35,8 +41,8 @@ pub use surefoot_collision::{
 };
 pub use surefoot_core::{
     Blocks, BodyId, CharacterId, ColliderId, ConstraintId, ContentHash, Diff, Difference, Error, ErrorKind,
-    FORMAT_VERSION, JointId, JumpAction, JumpInput, JumpTimer, JumpTiming, Malformed, Reader, Result, State,
-    StateHash, Writer, diff, hash, limits,
+    FORMAT_VERSION, FloatingId, JointId, JumpAction, JumpInput, JumpTimer, JumpTiming, Malformed, Reader,
+    Result, State, StateHash, Writer, diff, hash, limits,
 };
 pub use surefoot_dynamics::{
     Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
@@ -53,6 +59,8 @@ pub use surefoot_kinematic::{
 };
 pub use surefoot_math as math;
 pub use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
+#[cfg(feature = "scene")]
+pub use surefoot_scene as scene;
 pub use surefoot_world::{
     Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay, SIMULATION_REVISION,
     SensorEvent, SensorPhase, Snapshot, View, World,
@@ -62,8 +70,9 @@ pub use surefoot_world::{
 pub mod prelude {
     pub use crate::{
         BodyChange, BodyDef, BodyId, BodyType, CharacterDef, CharacterId, CharacterSettings, CharacterState,
-        ColliderDef, ColliderId, ConstraintDef, ConstraintId, ErrorKind, Filter, History, JointDef, JointId,
-        Locks, Move, MoveReport, Mover, Pose, Quat, SensorPhase, Shape, Snapshot, Vec3, View, Voxel,
-        VoxelEdit, VoxelGrid, Walker, WalkerSettings, World,
+        ColliderDef, ColliderId, ConstraintDef, ConstraintId, ErrorKind, Filter, FloatingChange, FloatingDef,
+        FloatingId, FloatingInput, FloatingSettings, History, JointDef, JointId, Locks, Motor, MotorConfig,
+        Move, MoveReport, Mover, Pose, Quat, SensorPhase, Shape, Snapshot, Vec3, View, Voxel, VoxelEdit,
+        VoxelGrid, Walker, WalkerSettings, World, motor_body_def,
     };
 }

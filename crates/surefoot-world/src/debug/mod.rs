@@ -125,6 +125,9 @@ impl View {
             for ground in self.characters().filter_map(|(_, character)| character.ground()) {
                 draw(DebugKind::Ground, ground.point, ground.point + ground.normal * ARROW);
             }
+            for ground in self.floatings().filter_map(|(_, floating)| floating.ground()) {
+                draw(DebugKind::Ground, ground.point(), ground.point() + ground.normal() * ARROW);
+            }
         }
         lines
     }

@@ -1,1 +1,5 @@
 //! The engine as a game uses it.
+
+mod floating;
+mod motor;
+mod yard;

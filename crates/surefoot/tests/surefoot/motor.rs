@@ -75,7 +75,8 @@ fn an_impact_is_not_erased() {
 #[test]
 fn a_blow_to_the_head_does_not_tip_it() {
     anywhere(|yard| {
-        let yard = yard().floored().with(ball(0.2, 40.0).at([-1.0, 1.35, 0.0]).with_velocity([8.0, 0.0, 0.0]));
+        let yard =
+            yard().floored().with(ball(0.2, 40.0).at([-1.0, 1.35, 0.0]).with_velocity([8.0, 0.0, 0.0]));
         let track = Hero::new(yard, 0.5, 0.9).run(30, STILL, false);
         assert!(peak(&track, |tick| tick.velocity.x) > 2.0);
         assert!(peak(&track, |tick| tick.tilt) < 1e-6);
@@ -129,7 +130,8 @@ fn jumps_and_steers_weakly_in_the_air() {
     anywhere(|yard| {
         let mut hero = Hero::on_floor(yard());
         hero.run(10, STILL, false);
-        let track = [hero.run(2, AHEAD, true), hero.run(18, AHEAD, false), hero.run(70, AHEAD, true)].concat();
+        let track =
+            [hero.run(2, AHEAD, true), hero.run(18, AHEAD, false), hero.run(70, AHEAD, true)].concat();
         assert_near(peak(&track, |tick| tick.position.y) - 0.4, JUMP, 0.06);
         assert_near(track[19].velocity.x, 2.0, 0.03);
         assert_near(track[89].position.y, 0.4, 0.01);
@@ -155,7 +157,8 @@ fn keeps_up_with_a_ferry_and_with_a_belt() {
 fn shoves_and_is_shoved() {
     anywhere(|yard| {
         let mut hero = Hero::on_floor(yard());
-        let load = hero.yard.add(block(BodyDef::dynamic().with_mass(40.0), [1.0, 0.0, -0.5], [2.0, 1.0, 0.5]));
+        let load =
+            hero.yard.add(block(BodyDef::dynamic().with_mass(40.0), [1.0, 0.0, -0.5], [2.0, 1.0, 0.5]));
         hero.run(90, AHEAD, false);
         assert!(hero.yard.sample(load).position.x > 3.0);
 
@@ -175,7 +178,9 @@ fn the_probe_rejects_its_own_body_walls_ceilings_sensors_and_other_layers() {
         let wall = block(BodyDef::fixed(), [0.4, -9.0, -9.0], [1.0, 9.0, 9.0]);
         let ceiling = block(BodyDef::fixed(), [-9.0, 0.8, -9.0], [9.0, 1.0, 9.0]);
         let mut hero = Hero::new(yard().with(wall).with(ceiling).with(sensor).with(ghost), 0.0, 0.4);
-        hero.yard.world.add_collider(hero.body, ColliderDef::new(Shape::sphere(0.1)?).at([0.0, -0.5, 0.0]))?;
+        hero.yard
+            .world
+            .add_collider(hero.body, ColliderDef::new(Shape::sphere(0.1)?).at([0.0, -0.5, 0.0]))?;
         assert_eq!(hero.ground(), None);
         Ok(())
     });
@@ -184,7 +189,8 @@ fn the_probe_rejects_its_own_body_walls_ceilings_sensors_and_other_layers() {
 #[test]
 fn the_probe_rejects_a_support_that_it_is_leaving_or_cannot_reach() {
     anywhere(|yard| {
-        for (y, rise, found) in [(0.4, 0.45, true), (0.4, 0.55, false), (0.45, 0.0, true), (0.47, 0.0, false)] {
+        for (y, rise, found) in [(0.4, 0.45, true), (0.4, 0.55, false), (0.45, 0.0, true), (0.47, 0.0, false)]
+        {
             let mut hero = Hero::new(yard().floored(), 0.0, y);
             hero.knock([0.0, rise, 0.0])?;
             assert_eq!(hero.ground().is_some(), found, "at {y}, rising at {rise}");
