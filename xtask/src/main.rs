@@ -1,51 +1,50 @@
-//! Surefoot's chores, run as `cargo xtask`.
+//! Surefoot's chores, run as `cargo xtask`. Each is a program of its own, built only when it is asked for.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
-use clap::Parser;
+const USAGE: &str = "\
+Usage: cargo xtask CHORE [ARGUMENTS]
 
-/// Surefoot's chores.
-#[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
-enum Chore {
-    /// Times Surefoot beside Rapier.
-    #[command(disable_help_flag = true)]
-    Bench {
-        /// Passed on to the benchmark.
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<OsString>,
-    },
-}
+Chores, each with a --help of its own:
+  bench        Times Surefoot beside Rapier
+  determinism  Checks that every scene gives the same bits in every way of running it";
+
+/// What command-line programs exit with when they are called wrongly.
+const MISUSE: u8 = 2;
 
 fn main() -> ExitCode {
-    let outcome = match Chore::parse() {
-        Chore::Bench { arguments } => bench(&arguments),
-    };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    let mut arguments = env::args_os().skip(1);
+    match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
+        "bench" => run("surefoot-benches", "compare", arguments),
+        "determinism" => run("surefoot-audit", "audit", arguments),
+        "" | "help" | "-h" | "--help" => {
+            println!("{USAGE}");
+            ExitCode::SUCCESS
+        }
+        unknown => {
+            eprintln!("error: there is no chore `{unknown}`\n\n{USAGE}");
+            ExitCode::from(MISUSE)
+        }
+    }
 }
 
-fn bench(arguments: &[OsString]) -> Result<ExitCode> {
-    let status = cargo()
-        .args(["run", "--release", "-p", "surefoot-benches", "--bin", "compare", "--manifest-path"])
-        .arg(workspace().join("Cargo.toml"))
+fn run(package: &str, program: &str, arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(["run", "--release", "-p", package, "--bin", program, "--manifest-path"])
+        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml"))
         .arg("--")
         .args(arguments)
-        .status()
-        .context("cannot start cargo")?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
-}
-
-/// The cargo that runs this chore.
-fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
-fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder in the workspace")
+        .status();
+    match status {
+        Ok(status) => {
+            status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+        }
+        Err(error) => {
+            eprintln!("error: cannot start cargo: {error}");
+            ExitCode::FAILURE
+        }
+    }
 }
