@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
@@ -21,7 +22,8 @@ fn main() -> ExitCode {
         "bench" => run("surefoot-benches", "compare", arguments),
         "determinism" => run("surefoot-audit", "audit", arguments),
         "" | "help" | "-h" | "--help" => {
-            println!("{USAGE}");
+            // A reader such as `head` may close the pipe early.
+            let _ = writeln!(io::stdout(), "{USAGE}");
             ExitCode::SUCCESS
         }
         unknown => {
