@@ -1,0 +1,6 @@
+//! Tests of the benchmarks themselves. None asserts a time.
+
+mod command;
+mod host;
+mod runs;
+mod scenes;
