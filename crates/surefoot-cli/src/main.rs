@@ -1,0 +1,57 @@
+//! The `surefoot` command. Each subcommand has a file.
+
+mod diff;
+mod inspect;
+mod level;
+mod output;
+mod progress;
+mod recording;
+mod replay;
+mod run;
+mod tour;
+mod words;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// As for `diff` and `cmp`: 1 says that two things differ, and this that the question was not answered.
+const TROUBLE: u8 = 2;
+
+/// Surefoot is a deterministic 3D physics engine built around characters.
+///
+/// Without a subcommand, it runs an obstacle course, rewinds it and compares the hashes.
+#[derive(Parser)]
+#[command(name = "surefoot", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Inspect(inspect::Inspect),
+    Replay(replay::Replay),
+    Diff(diff::Diff),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        None => tour::execute(),
+        Some(Command::Run(run)) => run.execute(),
+        Some(Command::Inspect(inspect)) => inspect.execute(),
+        Some(Command::Replay(replay)) => replay.execute(),
+        Some(Command::Diff(diff)) => diff.execute(),
+    };
+    outcome.unwrap_or_else(|error| {
+        complain(format_args!("error: {error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+/// One line on standard error. If that is closed, nobody is left to tell.
+fn complain(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{}", words::one_line(message));
+}

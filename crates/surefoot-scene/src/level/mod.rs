@@ -1,0 +1,175 @@
+//! Level import: the triangles of an OBJ, glTF or GLB file.
+
+mod accessor;
+mod buffers;
+mod builder;
+mod document;
+mod error;
+mod file;
+mod glb;
+mod gltf;
+pub mod level_limits;
+mod nodes;
+mod obj;
+mod obj_lines;
+mod options;
+mod polygon;
+mod primitive;
+mod text;
+mod transform;
+mod vector;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use surefoot_collision::Shape;
+
+use self::builder::Builder;
+pub use self::error::{LevelError, LevelErrorKind};
+pub(crate) use self::error::{excerpt, one_line};
+use self::file::Folder;
+pub use self::options::{LevelOptions, ParseUpAxisError, UpAxis};
+pub(crate) use self::text::decode;
+use self::vector::{cross, dot, sub};
+
+/// The triangles of an OBJ, glTF or GLB file, in metres with y up.
+///
+/// A level has at least one triangle, every index is in range, and every vertex is finite and belongs to
+/// a triangle. The same file gives the same bits on every target.
+///
+/// ```
+/// use surefoot_scene::{Level, LevelOptions, UpAxis};
+///
+/// let floor = b"v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nusemtl ice\nf 1 2 3 4\n";
+/// let level = Level::from_bytes(floor, LevelOptions::default().with_scale(0.5).with_up(UpAxis::Z))?;
+///
+/// assert_eq!(level.area(), 4.0);
+/// assert_eq!(level.bounds(), ([0.0, 0.0, -2.0], [2.0, 0.0, 0.0]));
+/// assert_eq!(level.material_names(), ["ice"]);
+/// # Ok::<(), surefoot_scene::LevelError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    vertices: Vec<[f64; 3]>,
+    triangles: Vec<[u32; 3]>,
+    materials: Vec<u16>,
+    material_names: Vec<String>,
+}
+
+impl Level {
+    /// Reads a file. Its content tells its format; its name plays no part.
+    ///
+    /// The only other files opened are the glTF buffers that hold geometry, which are looked for relative
+    /// to `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the options are invalid, or the file is unreadable, damaged, compressed, without triangles or
+    /// beyond the [`level_limits`].
+    pub fn load(path: impl AsRef<Path>, options: LevelOptions) -> Result<Self, LevelError> {
+        Self::load_listing(path.as_ref(), options, &RefCell::default())
+    }
+
+    /// As [`load`](Self::load), and adds each file that it opens to a list.
+    pub(crate) fn load_listing(
+        path: &Path,
+        options: LevelOptions,
+        opened: &RefCell<Vec<PathBuf>>,
+    ) -> Result<Self, LevelError> {
+        opened.borrow_mut().push(path.to_owned());
+        let read = || {
+            let builder = Builder::new(options)?;
+            parse(&file::read(path, None)?, path.parent().map(|path| Folder { path, opened }), builder)
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the content of a file. No file is opened, so a glTF must embed its buffers.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn from_bytes(bytes: &[u8], options: LevelOptions) -> Result<Self, LevelError> {
+        let builder = Builder::new(options)?;
+        error::check_limit("bytes", bytes.len() as u64, level_limits::MAX_FILE_BYTES)?;
+        parse(bytes, None, builder)
+    }
+
+    /// The vertices, after scaling and turning. Those at equal positions are not merged.
+    pub fn vertices(&self) -> &[[f64; 3]] {
+        &self.vertices
+    }
+
+    /// The triangles as indices into [`vertices`](Self::vertices), those without area included.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// For each triangle, an index into [`material_names`](Self::material_names).
+    pub fn materials(&self) -> &[u16] {
+        &self.materials
+    }
+
+    /// The distinct names of the materials, in the order of their first use.
+    ///
+    /// Triangles without a material have the empty name. A glTF material without a name is called after
+    /// its index, such as `material_3`.
+    pub fn material_names(&self) -> &[String] {
+        &self.material_names
+    }
+
+    /// The triangles as a mesh, with their numbering and their [`materials`](Self::materials).
+    ///
+    /// # Errors
+    ///
+    /// If the level is larger than a shape may be.
+    pub fn shape(&self) -> surefoot_core::Result<Shape> {
+        let Self { vertices, triangles, materials, .. } = self;
+        Shape::mesh_with_materials(
+            vertices.iter().copied(),
+            triangles.iter().copied(),
+            materials.iter().copied(),
+        )
+    }
+
+    /// The sum of the triangles' areas, in square metres.
+    pub fn area(&self) -> f64 {
+        let area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
+            let normal = cross(sub(b, a), sub(c, a));
+            0.5 * dot(normal, normal).sqrt()
+        };
+        self.triangles.iter().map(area).sum()
+    }
+
+    /// The lowest and the highest corner of the box around the triangles.
+    pub fn bounds(&self) -> ([f64; 3], [f64; 3]) {
+        let (mut low, mut high) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+        for vertex in &self.vertices {
+            for (axis, &value) in vertex.iter().enumerate() {
+                if value < low[axis] {
+                    low[axis] = value;
+                }
+                if value > high[axis] {
+                    high[axis] = value;
+                }
+            }
+        }
+        (low, high)
+    }
+}
+
+fn parse(bytes: &[u8], folder: Option<Folder<'_>>, mut builder: Builder) -> Result<Level, LevelError> {
+    if glb::is_glb(bytes) {
+        let glb = glb::split(bytes)?;
+        gltf::read(&text::decode(&glb.json), glb.bin.as_deref(), folder, &mut builder)?;
+    } else {
+        let text = text::decode(bytes);
+        if text.trim_start().starts_with('{') {
+            gltf::read(&text, None, folder, &mut builder)?;
+        } else {
+            obj::read(&text, &mut builder)?;
+        }
+    }
+    builder.finish()
+}

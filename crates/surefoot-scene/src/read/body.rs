@@ -1,0 +1,106 @@
+//! `[[body]]` and `[[body.collider]]`.
+
+use surefoot_collision::ColliderDef;
+use surefoot_dynamics::{BodyDef, Locks};
+
+use super::roster::Identity;
+use super::table::{fields, patch};
+use super::value::FromValue;
+use super::{OpenLevel, Result, Roster, Table, Value, shape};
+use crate::script::{ObjectIndex, Patch, Plan};
+
+pub(super) fn read(table: &mut Table<'_>, roster: &mut Roster, open: OpenLevel<'_>) -> Result<()> {
+    let identity = Identity::read(table, 0)?;
+    let body_type = table.get("type")?.unwrap_or_default();
+    let mut def = fields!(
+        table,
+        BodyDef::new(body_type),
+        BodyDef {
+            position: pose.position,
+            rotation: pose.rotation,
+            velocity,
+            angular_velocity,
+            mass,
+            linear_damping,
+            angular_damping,
+            gravity_scale,
+            locks,
+            can_sleep,
+            enabled,
+            user_data,
+            key,
+        }
+    );
+    let (surface, colliders) = (surface(table)?, table.tables("collider")?);
+    match table.value("shape") {
+        Some(shape) => def.colliders.push(table.accept(surface.on(shape::read(shape, open)?.into()))?),
+        None if colliders.is_empty() => return Err(table.missing(&["shape"])),
+        None => {}
+    }
+    table.accept(def.clone().checked())?;
+    let body = roster.add(table, identity, Plan::Body(def))?;
+    colliders.iter().try_for_each(|value| value.table(|table| collider(table, roster, body, &surface, open)))
+}
+
+fn collider(
+    table: &mut Table<'_>,
+    roster: &mut Roster,
+    body: ObjectIndex,
+    inherited: &Patch<ColliderDef>,
+    open: OpenLevel<'_>,
+) -> Result<()> {
+    let identity = Identity::read(table, roster.objects[body].appears)?;
+    let (own, shape) = (surface(table)?, shape::read(table.require("shape")?, open)?);
+    let def = table.accept(inherited.on(shape.into()).and_then(|def| own.on(def)))?;
+    let def = fields!(
+        table,
+        def,
+        ColliderDef { position: local_pose.position, rotation: local_pose.rotation, user_data, key }
+    );
+    table.accept(def.clone().checked())?;
+    let owner = &mut roster.objects[body];
+    let plan = match &mut owner.plan {
+        Plan::Body(body_def) if owner.appears == identity.appears => {
+            table.accept(BodyDef::new(body_def.body_type).with_collider(def.clone()).checked())?;
+            body_def.colliders.push(def);
+            Plan::Part(body, body_def.colliders.len() - 1)
+        }
+        _ => Plan::Collider(body, def),
+    };
+    roster.add(table, identity, plan).map(drop)
+}
+
+/// What a collider is made of and what it meets. A body's keys are the defaults of its colliders.
+pub(super) fn surface(table: &mut Table<'_>) -> Result<Patch<ColliderDef>> {
+    Ok(patch!(
+        table,
+        ColliderDef {
+            friction: material.friction,
+            restitution: material.restitution,
+            density: material.density,
+            surface_velocity: material.surface_velocity,
+            material: material.index,
+            layers,
+            mask,
+            sensor,
+            one_way,
+        }
+    ))
+}
+
+impl FromValue<'_> for Locks {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        const LOCKS: [(&str, Locks); 8] = [
+            ("x", Locks::TRANSLATION_X),
+            ("y", Locks::TRANSLATION_Y),
+            ("z", Locks::TRANSLATION_Z),
+            ("translation", Locks::TRANSLATION),
+            ("rotation_x", Locks::ROTATION_X),
+            ("rotation_y", Locks::ROTATION_Y),
+            ("rotation_z", Locks::ROTATION_Z),
+            ("rotation", Locks::ROTATION),
+        ];
+        let words: Vec<Value<'_>> = value.read()?;
+        words.iter().try_fold(Self::NONE, |locks, word| Ok(locks | word.one_of(&LOCKS)?))
+    }
+}

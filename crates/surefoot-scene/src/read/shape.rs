@@ -1,0 +1,111 @@
+//! Shapes, and edits to voxels.
+
+use surefoot_collision::{CHUNK_SIZE, Shape, Voxel, VoxelChunk, VoxelEdit, VoxelGrid};
+use surefoot_math::Vec3;
+
+use super::table::fields;
+use super::{OpenLevel, Result, Table, Value};
+use crate::LevelOptions;
+
+const FORMS: [&str; 9] =
+    ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "heightfield", "voxels", "file"];
+
+pub(super) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
+    value.table(|table| {
+        let Some(form) = table.at_most_one(&FORMS)? else { return Err(table.missing(&FORMS)) };
+        match form.key {
+            "box" => form.accept(Shape::cuboid(form.read::<Vec3>()?)),
+            "sphere" => form.accept(Shape::sphere(form.read()?)),
+            "capsule" => form.table(|table| round(table, Shape::capsule)),
+            "cylinder" => form.table(|table| round(table, Shape::cylinder)),
+            "hull" => form.accept(Shape::hull(form.read::<Vec<Vec3>>()?)),
+            "mesh" => form.table(mesh),
+            "heightfield" => form.table(height_field),
+            "voxels" => form.table(voxels),
+            _ => {
+                let options = fields!(table, LevelOptions::default(), LevelOptions { scale, up });
+                table.refuse_unknown_keys()?;
+                open(form.read()?, options).map_err(|cause| form.fault(cause))
+            }
+        }
+    })
+}
+
+fn round(table: &mut Table<'_>, build: fn(f64, f64) -> surefoot_core::Result<Shape>) -> Result<Shape> {
+    let shape = build(table.require("half_height")?, table.require("radius")?);
+    table.accept(shape)
+}
+
+fn mesh(table: &mut Table<'_>) -> Result<Shape> {
+    let vertices: Vec<Vec3> = table.require("vertices")?;
+    let triangles: Vec<[u32; 3]> = table.require("triangles")?;
+    let materials: Vec<u16> = table.get("materials")?.unwrap_or_default();
+    table.accept(Shape::mesh_with_materials(vertices, triangles, materials))
+}
+
+fn height_field(table: &mut Table<'_>) -> Result<Shape> {
+    let cell = table.require("cell")?;
+    let (columns, heights) = rows::<f64>(table.require("heights")?)?;
+    let materials = table.value("materials").map(rows::<u16>).transpose()?.unwrap_or_default().1;
+    table.accept(Shape::height_field_with_materials(cell, columns, heights, materials))
+}
+
+/// The length of the rows, which must be alike, and their items one after another.
+fn rows<'a, T: super::value::FromValue<'a>>(value: Value<'a>) -> Result<(usize, Vec<T>)> {
+    let (mut columns, mut items) = (None, Vec::new());
+    for row in value.read::<Vec<Value<'a>>>()? {
+        let numbers: Vec<T> = row.read()?;
+        let first = *columns.get_or_insert(numbers.len());
+        if numbers.len() != first {
+            return Err(row.expected(format_args!("{first} numbers in each row, as in the first")));
+        }
+        items.extend(numbers);
+    }
+    Ok((columns.unwrap_or(0), items))
+}
+
+fn voxels(table: &mut Table<'_>) -> Result<Shape> {
+    let size: Value<'_> = table.require("size")?;
+    let mut grid = size.accept(VoxelGrid::new(size.read()?))?;
+    for value in table.tables("boxes")? {
+        value.accept(grid.edit(&value.table(voxel_box)?))?;
+    }
+    let solid = solid(table)?;
+    for cell in table.get::<Vec<Value<'_>>>("solid")?.unwrap_or_default() {
+        cell.accept(grid.edit(&VoxelEdit::Cell(cell.read()?, solid)))?;
+    }
+    Ok(Shape::voxels(grid))
+}
+
+fn solid(table: &mut Table<'_>) -> Result<Voxel> {
+    Ok(Voxel::Solid(table.get("material")?.unwrap_or(0)))
+}
+
+fn filling(table: &mut Table<'_>) -> Result<Voxel> {
+    let solid = solid(table)?;
+    Ok(if table.get("solid")?.unwrap_or(true) { solid } else { Voxel::Empty })
+}
+
+pub(super) fn voxel_cell(table: &mut Table<'_>) -> Result<VoxelEdit> {
+    Ok(VoxelEdit::Cell(table.require("cell")?, filling(table)?))
+}
+
+pub(super) fn voxel_box(table: &mut Table<'_>) -> Result<VoxelEdit> {
+    Ok(VoxelEdit::Box(table.require("from")?, table.require("to")?, filling(table)?))
+}
+
+pub(super) fn voxel_chunk(table: &mut Table<'_>) -> Result<VoxelEdit> {
+    let (place, solid) = (table.require("chunk")?, solid(table)?);
+    let mut chunk = VoxelChunk::from_fn(|_| Voxel::Empty);
+    for value in table.get::<Vec<Value<'_>>>("solid")?.unwrap_or_default() {
+        let cell: [i32; 3] = value.read()?;
+        if !cell.iter().all(|index| (0..CHUNK_SIZE).contains(index)) {
+            let last = CHUNK_SIZE - 1;
+            return Err(
+                value.fault(format_args!("{cell:?} is outside a chunk, whose cells go from 0 to {last}"))
+            );
+        }
+        value.accept(chunk.set(cell, solid))?;
+    }
+    Ok(VoxelEdit::Chunk(place, chunk))
+}

@@ -1,0 +1,92 @@
+//! Bringing a script's objects into the world.
+
+use std::sync::Arc;
+
+use surefoot_character3d::Motor;
+use surefoot_core::{BodyId, Error, Result};
+use surefoot_kinematic::CharacterDef;
+
+use super::Runner;
+use super::host::{Binding, Driver, Gait};
+use crate::script::{Ends, ObjectIndex, Plan};
+use crate::{Names, SceneError};
+
+impl Runner {
+    pub(super) fn create_appearing(&mut self) -> Result<(), SceneError> {
+        let script = Arc::clone(&self.scene.script);
+        for &index in script.appearing_at(self.host.next_tick) {
+            let object = &script.objects[index];
+            let result = self.create(index, &object.plan).map(|binding| self.host.bindings[index] = binding);
+            self.settle(Some(index), result, |error| object.origin.of(error))?;
+            self.note_name(index);
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, index: ObjectIndex, plan: &Plan) -> Result<Binding> {
+        Ok(match *plan {
+            Plan::Body(ref def) => Binding::Body(self.world.create_body(def.clone())?),
+            Plan::Part(body, slot) => {
+                Binding::Collider(self.world.body(self.body_of(body)?)?.colliders()[slot])
+            }
+            Plan::Collider(body, ref def) => {
+                Binding::Collider(self.world.add_collider(self.body_of(body)?, def.clone())?)
+            }
+            Plan::Kinematic(def) => self.create_kinematic(index, def, Gait::Plain { fall: 0.0 })?,
+            Plan::Walker(def, walker) => self.create_kinematic(index, def, Gait::Walker(walker))?,
+            Plan::Motor(ref def, config) => {
+                self.driver(index)?.gait = Gait::Motor(Motor::new(config));
+                Binding::Motor(self.world.create_body(def.clone())?)
+            }
+            Plan::Floating(def) => {
+                self.driver(index)?.input.facing = def.facing;
+                let id = self.world.create_floating(def)?;
+                Binding::Floating(id, self.world.floating(id)?.body())
+            }
+            Plan::Joint(ends, mut def) => {
+                (def.body, def.other) = self.bodies_of(ends)?;
+                Binding::Joint(self.world.create_joint(def)?)
+            }
+            Plan::Constraint(ends, mut def) => {
+                (def.body, def.other) = self.bodies_of(ends)?;
+                Binding::Constraint(self.world.create_constraint(def)?)
+            }
+            Plan::StepConstraint(ends, mut def) => {
+                (def.body, def.other) = self.bodies_of(ends)?;
+                Binding::StepConstraint(Box::new(def))
+            }
+        })
+    }
+
+    fn create_kinematic(&mut self, index: ObjectIndex, def: CharacterDef, gait: Gait) -> Result<Binding> {
+        self.driver(index)?.gait = gait;
+        let id = self.world.create_character(def)?;
+        Ok(Binding::Kinematic(id, self.world.character_body(id)?))
+    }
+
+    pub(super) fn note_name(&mut self, index: ObjectIndex) {
+        if self.world.is_recording() {
+            let mut names = Names::default();
+            self.add_name(index, self.world.tick(), &mut names);
+            names.notes().for_each(|(key, text)| self.world.note(key, text));
+        }
+    }
+
+    pub(super) fn driver(&mut self, index: ObjectIndex) -> Result<&mut Driver> {
+        let number = self.scene.script.characters.binary_search(&index).map_err(|_| unfit())?;
+        Ok(&mut self.host.drivers[number])
+    }
+
+    pub(super) fn body_of(&self, index: ObjectIndex) -> Result<BodyId> {
+        self.alive(index)?.body().ok_or_else(unfit)
+    }
+
+    fn bodies_of(&self, ends: Ends) -> Result<(BodyId, Option<BodyId>)> {
+        Ok((self.body_of(ends.body)?, ends.other.map(|other| self.body_of(other)).transpose()?))
+    }
+}
+
+/// Reading a scene rules this out. Only a state that was saved from another scene leads here.
+pub(super) fn unfit() -> Error {
+    Error::invalid("object", "is not of the kind that the scene says")
+}

@@ -1,0 +1,191 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use surefoot_character3d::{MotorConfig, Support};
+use surefoot_collision::ShapeKind;
+use surefoot_core::{BodyId, ErrorKind};
+use surefoot_dynamics::{Body, BodyType};
+use surefoot_math::Vec3;
+use surefoot_world::{SensorEvent, SensorPhase, View, World};
+
+use crate::Names;
+
+type Name = Arc<str>;
+
+/// A world just after a step, as one line of a trace. It prints as JSON, whose numbers read back to the same bits.
+#[derive(Clone, Debug, Serialize)]
+pub struct TraceLine {
+    tick: u64,
+    hash: String,
+    #[serde(serialize_with = "as_map")]
+    characters: Vec<(Name, CharacterEntry)>,
+    #[serde(serialize_with = "as_map")]
+    bodies: Vec<(Name, BodyEntry)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    refused: Vec<Refusal>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sensors: Vec<SensorEntry>,
+}
+
+impl TraceLine {
+    /// Describes a world that has just stepped. The first step is tick 0.
+    pub fn new(world: &World, names: &Names) -> Self {
+        let (mut characters, mut bodies) = (Vec::new(), Vec::new());
+        for (id, body) in world.bodies().filter(|(_, body)| body.body_type() != BodyType::Static) {
+            let name = names.shared_body(world, id).cloned();
+            if let Some(figure) = Figure::of(world, id, names.motor(id, world.tick())) {
+                let name = name.unwrap_or_else(|| id_of_character(world, id).into());
+                characters.push((name, CharacterEntry::new(world, names, body, &figure)));
+            } else if let Some(name) = name {
+                bodies.push((name, BodyEntry::new(body)));
+            }
+        }
+        let sensors =
+            world.sensor_events().iter().map(|event| SensorEntry::new(world, names, event)).collect();
+        let (tick, hash) = (world.tick().saturating_sub(1), world.hash().to_string());
+        Self { tick, hash, characters, bodies, refused: Vec::new(), sensors }
+    }
+
+    pub(crate) fn with_refusals(self, refused: Vec<Refusal>) -> Self {
+        Self { refused, ..self }
+    }
+}
+
+impl fmt::Display for TraceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+fn as_map<S: Serializer>(entries: &[(Name, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().map(|(name, entry)| (name, entry)))
+}
+
+fn id_of_character(view: &View, body: BodyId) -> String {
+    match (view.character_of(body), view.floating_of(body)) {
+        (Some(id), _) => id.to_string(),
+        (_, Some(id)) => id.to_string(),
+        _ => body.to_string(),
+    }
+}
+
+/// What all kinds of character have in common.
+pub(crate) struct Figure {
+    pub position: Vec3,
+    /// Its normal and its body.
+    pub ground: Option<(Vec3, BodyId)>,
+    half_height: f64,
+    radius: f64,
+}
+
+impl Figure {
+    /// The character whose body this is, if any. A motor's body is a plain one, told by having settings.
+    pub fn of(view: &View, id: BodyId, motor: Option<&MotorConfig>) -> Option<Self> {
+        let body = view.body(id).ok()?;
+        let supported = |support: &Support| (support.normal(), support.body());
+        let (ground, (half_height, radius)) = if let Some(character) = view.character_of(id) {
+            let character = view.character(character).ok()?;
+            (character.ground().map(|ground| (ground.normal, ground.body)), character.stance())
+        } else if let Some(floating) = view.floating_of(id) {
+            let floating = view.floating(floating).ok()?;
+            let settings = floating.settings();
+            (floating.ground().map(supported), (0.5 * settings.torso_spacing, settings.radius))
+        } else {
+            let ground = view.motor_ground(id, motor?).ok().flatten().filter(|_| body.is_enabled());
+            (ground.as_ref().map(supported), round_size(view, body)?)
+        };
+        Some(Self { position: body.position(), ground, half_height, radius })
+    }
+}
+
+fn round_size(view: &View, body: &Body) -> Option<(f64, f64)> {
+    match *view.collider(*body.colliders().first()?).ok()?.shape().kind() {
+        ShapeKind::Sphere { radius, .. } => Some((0.0, radius)),
+        ShapeKind::Capsule { half_height, radius, .. } => Some((half_height, radius)),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct CharacterEntry {
+    position: [f64; 3],
+    grounded: bool,
+    ground_normal: [f64; 3],
+    ground_body: Option<Name>,
+    half_height: f64,
+    radius: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    velocity: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<[f64; 4]>,
+}
+
+impl CharacterEntry {
+    fn new(view: &View, names: &Names, body: &Body, figure: &Figure) -> Self {
+        let has_mass = body.body_type() == BodyType::Dynamic;
+        Self {
+            position: figure.position.to_array(),
+            grounded: figure.ground.is_some(),
+            ground_normal: figure.ground.map_or([0.0; 3], |(normal, _)| normal.to_array()),
+            ground_body: figure.ground.and_then(|(_, ground)| names.shared_body(view, ground)).cloned(),
+            half_height: figure.half_height,
+            radius: figure.radius,
+            velocity: has_mass.then(|| body.velocity().to_array()),
+            rotation: has_mass.then(|| body.rotation().to_array()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct BodyEntry {
+    position: [f64; 3],
+    rotation: [f64; 4],
+    velocity: [f64; 3],
+    angular_velocity: [f64; 3],
+}
+
+impl BodyEntry {
+    fn new(body: &Body) -> Self {
+        Self {
+            position: body.position().to_array(),
+            rotation: body.rotation().to_array(),
+            velocity: body.velocity().to_array(),
+            angular_velocity: body.angular_velocity().to_array(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    pub noun: &'static str,
+    pub name: Option<Name>,
+    pub kind: ErrorKind,
+}
+
+impl Serialize for Refusal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry(self.noun, &self.name)?;
+        map.serialize_entry("error", if self.kind == ErrorKind::Stale { "stale" } else { "state" })?;
+        map.end()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SensorEntry {
+    sensor: Option<Name>,
+    visitor: Option<Name>,
+    event: &'static str,
+}
+
+impl SensorEntry {
+    fn new(view: &View, names: &Names, event: &SensorEvent) -> Self {
+        Self {
+            sensor: names.get(event.sensor).or_else(|| names.shared_body(view, event.sensor_body)).cloned(),
+            visitor: names.shared_body(view, event.visitor).cloned(),
+            event: if event.phase == SensorPhase::Enter { "enter" } else { "exit" },
+        }
+    }
+}
