@@ -3,7 +3,6 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
@@ -19,8 +18,8 @@ const MISUSE: u8 = 2;
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
-        "bench" => run("surefoot-benches", "compare", arguments),
-        "determinism" => run("surefoot-audit", "audit", arguments),
+        "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
+        "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
         "" | "help" | "-h" | "--help" => {
             // A reader such as `head` may close the pipe early.
             let _ = writeln!(io::stdout(), "{USAGE}");
@@ -33,10 +32,10 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(package: &str, program: &str, arguments: impl Iterator<Item = OsString>) -> ExitCode {
+fn run(program: [&str; 3], arguments: impl Iterator<Item = OsString>) -> ExitCode {
     let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["run", "--release", "-p", package, "--bin", program, "--manifest-path"])
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml"))
+        .arg("run")
+        .args(program)
         .arg("--")
         .args(arguments)
         .status();
