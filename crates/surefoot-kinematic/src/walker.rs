@@ -11,6 +11,8 @@ use crate::{Move, MoveReport, SurfaceKind};
 
 /// The greatest acceleration, gravity scale or tick length that a walker takes.
 const MAX_SETTING: f64 = 1e6;
+/// A move that rose this much more than planned, in metres, was lifted by something and not by rounding.
+const LIFTED: f64 = 1e-6;
 
 /// How a [`Walker`] feels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
@@ -95,6 +97,8 @@ pub struct Walker {
     grounded: bool,
     /// Whether the move that was planned last leaves the ground on purpose.
     taking_off: bool,
+    /// How far that move was to go along `up`.
+    planned_rise: f64,
     timer: JumpTimer,
 }
 
@@ -108,6 +112,7 @@ impl Default for Walker {
             wanted: Vec3::ZERO,
             grounded: false,
             taking_off: false,
+            planned_rise: 0.0,
             timer: JumpTimer::default(),
         }
     }
@@ -187,7 +192,9 @@ impl Walker {
             clamp(rise - self.settings.gravity * self.gravity_scale * dt, fastest_fall, limits::MAX_SPEED);
         self.velocity = level + up * next_rise;
         // The mean of the two speeds gives the same arc at any tick rate.
-        Ok(Move::by((level + up * (0.5 * (rise + next_rise)) + self.momentum()) * dt))
+        let displacement = (level + up * (0.5 * (rise + next_rise)) + self.momentum()) * dt;
+        self.planned_rise = displacement.dot(up);
+        Ok(Move::by(displacement))
     }
 
     /// What the ground that was left adds to a move. A step moves that ground after the character has moved, so
@@ -219,6 +226,10 @@ impl Walker {
         let rise = self.velocity.dot(up);
         if report.hit_ceiling {
             self.velocity -= up * max(rise, 0.0);
+        }
+        // A fast lift catches up with a walker that still rises, and only a move that points down can land.
+        let overtaken = rise < 0.0 && report.displacement.dot(up) > self.planned_rise + LIFTED;
+        if report.hit_ceiling || overtaken {
             self.ground_velocity -= up * max(self.ground_velocity.dot(up), 0.0);
         }
         if let Some(ground) = report.ground() {
