@@ -148,7 +148,9 @@ impl View {
             if let Some(visit) = Visit::between(sensor_id, sensor, capsule)
                 && sensors.sensor_visits.binary_search(&visit).is_err()
                 && let Err(place) = sensors.sensor_crossings.binary_search(&visit)
-                && matches!(colliders.cast_mover(mover, to - from, filter), Ok(Some(_)))
+                // A cast passes what it is leaving, as after a teleport into the sensor.
+                && (capsule.overlaps(sensor)
+                    || matches!(colliders.cast_mover(mover, to - from, filter), Ok(Some(_))))
             {
                 sensors.sensor_crossings.insert(place, visit);
             }
