@@ -1,5 +1,17 @@
 //! The engine as a game uses it.
 
+mod allocation;
+mod chaos;
+mod crowds;
+mod damage;
+mod events;
 mod floating;
+mod hero;
 mod motor;
+mod objects;
+mod platforms;
+mod pushing;
+mod rollback;
+mod surfaces;
+mod walker;
 mod yard;
