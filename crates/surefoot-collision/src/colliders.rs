@@ -1,6 +1,7 @@
 //! The store of colliders, with its broad phase.
 
 use std::ops::{ControlFlow, Index};
+use std::sync::Arc;
 
 use surefoot_core::internal::{Arena, Keys, check};
 use surefoot_core::{ColliderId, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
@@ -53,6 +54,8 @@ pub struct Colliders {
     arena: Arena<ColliderId, Collider>,
     keys: Keys<ColliderId>,
     trees: [Tree; 4],
+    /// Its address stands for the static group as it is now. Unlike a counter, it cannot be rewound to mean two things.
+    static_identity: Arc<()>,
 }
 
 impl Colliders {
@@ -119,6 +122,7 @@ impl Colliders {
             grid.ok_or_else(|| Error::invalid("collider", format_args!("{} has no voxels", id.index())))?;
         let changed = grid.edit(edit)?.transformed(collider.pose);
         collider.place();
+        note_change(&mut self.static_identity, collider);
         if collider.bounds != bounds_before {
             self.change(id, |_| ())?;
         }
@@ -162,6 +166,7 @@ impl Colliders {
     fn enter_tree(&mut self, id: ColliderId) {
         let collider = &mut self.arena[id];
         collider.place();
+        note_change(&mut self.static_identity, collider);
         if collider.enabled {
             let bounds = leaf_bounds(collider, Vec3::ZERO);
             collider.leaf = Some(self.trees[Group::of(collider) as usize].insert(
@@ -174,9 +179,18 @@ impl Colliders {
 
     fn leave_tree(&mut self, id: ColliderId) {
         let collider = &mut self.arena[id];
+        note_change(&mut self.static_identity, collider);
         if let Some(leaf) = collider.leaf.take() {
             self.trees[Group::of(collider) as usize].remove(leaf);
         }
+    }
+}
+
+#[inline]
+fn note_change(static_identity: &mut Arc<()>, collider: &Collider) {
+    if Group::of(collider) == Group::Static {
+        // This moves it to a new address if anyone else knows the old one.
+        Arc::make_mut(static_identity);
     }
 }
 
@@ -213,6 +227,7 @@ impl Colliders {
         let last_move = pose.position - collider.owner.pose.position;
         collider.owner.pose = pose;
         collider.place();
+        note_change(&mut self.static_identity, collider);
         let tree = &mut self.trees[Group::of(collider) as usize];
         if let Some(leaf) = collider.leaf.filter(|&leaf| !tree.bounds(leaf).contains(&collider.bounds)) {
             tree.relocate(leaf, leaf_bounds(collider, last_move));
@@ -223,6 +238,16 @@ impl Colliders {
     #[inline]
     pub fn try_get(&self, id: ColliderId) -> Option<&Collider> {
         self.arena.find(id)
+    }
+
+    #[inline]
+    pub(crate) fn static_identity(&self) -> &Arc<()> {
+        &self.static_identity
+    }
+
+    #[inline]
+    pub(crate) fn has_any_on(&self, group: Group, mask: u64) -> bool {
+        self.trees[group as usize].layers() & mask != 0
     }
 
     #[inline]
@@ -283,13 +308,19 @@ impl Index<ColliderId> for Colliders {
 
 impl Clone for Colliders {
     fn clone(&self) -> Self {
-        Self { arena: self.arena.clone(), keys: self.keys.clone(), trees: self.trees.clone() }
+        Self {
+            arena: self.arena.clone(),
+            keys: self.keys.clone(),
+            trees: self.trees.clone(),
+            static_identity: self.static_identity.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.arena.clone_from(&source.arena);
         self.keys.clone_from(&source.keys);
         self.trees.clone_from(&source.trees);
+        self.static_identity.clone_from(&source.static_identity);
     }
 }
 
@@ -302,7 +333,7 @@ impl State for Colliders {
         let arena = Arena::<ColliderId, Collider>::read(input)?;
         let keys = Keys::rebuild(arena.iter().map(|(id, collider)| (id, collider.def.key)))?;
         let ids: Vec<ColliderId> = arena.iter().map(|(id, _)| id).collect();
-        let mut colliders = Self { arena, keys, trees: Default::default() };
+        let mut colliders = Self { arena, keys, ..Self::default() };
         for id in ids {
             let Collider { owner, def, .. } = &colliders.arena[id];
             // A body's origin may lie beyond the limit on its centre of mass by as much as a shape reaches.

@@ -49,6 +49,12 @@ impl Tree {
         self.root.is_none()
     }
 
+    /// All the layers that its items are on.
+    #[inline]
+    pub fn layers(&self) -> u64 {
+        self.root.map_or(0, |root| self.node(root).layers)
+    }
+
     /// Adds an item, and returns its leaf.
     pub fn insert(&mut self, item: u32, bounds: Aabb, layers: u64) -> u32 {
         let leaf = self.allocate(Node { bounds, layers, children: [NONE, item], parent: NONE, leaves: 1 });
@@ -80,19 +86,26 @@ impl Tree {
         mask: u64,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut waiting: SmallVec<[u32; 64]> = SmallVec::new();
-        let mut next = self.root;
-        while let Some(index) = next {
-            let node = self.node(index);
-            if node.layers & mask != 0 && region.reaches(&node.bounds) {
-                if !node.is_leaf() {
-                    waiting.push(node.children[1]);
-                    next = Some(node.children[0]);
-                    continue;
-                }
-                visit(node.children[1])?;
+        let is_met = |node: &Node| (node.layers & mask != 0) & region.reaches(&node.bounds);
+        let mut waiting: SmallVec<[[u32; 2]; 48]> = SmallVec::new();
+        let mut next =
+            self.root.map(|root| self.node(root)).filter(|root| is_met(root)).map(|root| root.children);
+        while let Some(children) = next {
+            if children[0] == NONE {
+                visit(children[1])?;
+                next = waiting.pop();
+                continue;
             }
-            next = waiting.pop();
+            // Both at once, so that the two reads from memory overlap.
+            let (left, right) = (self.node(children[0]), self.node(children[1]));
+            next = match (is_met(left), is_met(right)) {
+                (false, false) => waiting.pop(),
+                (true, true) => {
+                    waiting.push(right.children);
+                    Some(left.children)
+                }
+                (in_left, _) => Some(if in_left { left.children } else { right.children }),
+            };
         }
         ControlFlow::Continue(())
     }

@@ -34,12 +34,18 @@ impl World {
     /// The one way in: records a change that was accepted, and counts one that was not.
     #[inline]
     pub(crate) fn conclude<T>(&mut self, result: Result<T>, command: impl FnOnce() -> Command) -> Result<T> {
-        match (&result, &mut self.journal) {
+        self.take_note(&result, command);
+        result
+    }
+
+    /// The same, for a result that is too large to pass around.
+    #[inline]
+    pub(crate) fn take_note<T>(&mut self, result: &Result<T>, command: impl FnOnce() -> Command) {
+        match (result, &mut self.journal) {
             (Ok(_), Some(journal)) => journal.record(command()),
             (Ok(_), None) => {}
             (Err(error), _) => self.misuse_count += u64::from(error.kind() != ErrorKind::State),
         }
-        result
     }
 }
 

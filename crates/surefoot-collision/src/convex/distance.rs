@@ -4,7 +4,7 @@
 
 use surefoot_math::{Vec3, clamp, max, min};
 
-use super::segment::{nearest_to_core, to_core};
+use super::segment::{nearest_share, nearest_to_core, to_core};
 use super::{Convex, Frame};
 use crate::Hull;
 
@@ -104,7 +104,7 @@ impl Convex {
 
     /// Whether one face's plane keeps the core further off than `distance` all the way from `from` to `to`.
     /// It is a quick and cautious test: `false` says nothing.
-    #[inline]
+    #[inline(always)]
     pub fn has_face_between(&self, from: Vec3, to: Vec3, half_height: f64, distance: f64) -> bool {
         let stays_off = |normal: Vec3, origin: Vec3, thickness: f64| {
             let (start, end) = (normal.dot(from - origin), normal.dot(to - origin));
@@ -133,10 +133,37 @@ fn to_triangle([a, b, c]: [Vec3; 3], normal: Vec3, half_height: f64) -> Proximit
 
     let on_plane = if face.distance < 0.0 { Vec3::new(0.0, -height / normal.y, 0.0) } else { face.point };
     let within = |from: Vec3, to: Vec3| (to - from).cross(on_plane - from).dot(normal) >= 0.0;
-    if within(a, b) & within(b, c) & within(c, a) {
+    let edges = [[a, b], [b, c], [c, a]];
+    let inside = [within(a, b), within(b, c), within(c, a)];
+    if inside == [true; 3] {
         return face;
     }
-    nearest_edge([[a, b], [b, c], [c, a]], half_height).unwrap_or(face)
+    let under_foot = face.distance > 0.0 && outward.y >= 0.0;
+    let quick = if under_foot { nearest_edge_to_foot(&edges, inside, half_height) } else { None };
+    quick.or_else(|| nearest_edge(edges, half_height)).unwrap_or(face)
+}
+
+/// A point's nearest edge is one that it lies outside of. If that is nearest below the core's foot, no higher point
+/// of the core comes nearer. This settles nearly every triangle of a floor.
+#[inline]
+fn nearest_edge_to_foot(edges: &[[Vec3; 2]; 3], inside: [bool; 3], half_height: f64) -> Option<Proximity> {
+    let foot = Vec3::new(0.0, -half_height, 0.0);
+    let from_edge = |index: usize| {
+        let [start, end] = edges[index];
+        (foot - start) - (end - start) * nearest_share(foot - start, end - start)
+    };
+    let (first, last) = (
+        usize::from(inside[0]) + usize::from(inside[0] & inside[1]),
+        2 - usize::from(inside[2]) - usize::from(inside[2] & inside[1]),
+    );
+    let mut offset = from_edge(first);
+    if last != first {
+        let other = from_edge(last);
+        if other.length_squared() < offset.length_squared() {
+            offset = other;
+        }
+    }
+    if offset.y > 0.0 { Proximity::apart(foot - offset, offset) } else { None }
 }
 
 /// The core is at the origin. `None` if it meets an edge.

@@ -60,11 +60,13 @@ pub enum Primitive<'a> {
 
 impl Primitive<'_> {
     /// This part when its shape stands at `frame`.
-    #[inline]
+    #[inline(always)]
     pub fn placed(&self, frame: &Frame) -> Convex {
         match *self {
             Self::Triangle([a, b, c]) => {
-                let normal = frame.axes * (b - a).cross(c - a).normalize_or_zero();
+                // Shapes keep no triangle without area.
+                let area = (b - a).cross(c - a);
+                let normal = frame.axes * (area * (1.0 / area.length()));
                 Convex::Triangle {
                     corners: [frame.to_parent(a), frame.to_parent(b), frame.to_parent(c)],
                     normal,
@@ -112,7 +114,7 @@ pub enum Convex {
 }
 
 impl Convex {
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         match self {
             &Self::Triangle { corners: [a, b, c], .. } => Aabb::new(a.min(b).min(c), a.max(b).max(c)),

@@ -7,7 +7,7 @@ const PARALLEL: f64 = 1e-18;
 
 /// The share of `span` that comes nearest to `offset`, both from the segment's start.
 #[inline]
-fn nearest_share(offset: Vec3, span: Vec3) -> f64 {
+pub(super) fn nearest_share(offset: Vec3, span: Vec3) -> f64 {
     // A span of zero gives a NaN, which `clamp` turns into the start.
     clamp(offset.dot(span) / span.length_squared(), 0.0, 1.0)
 }

@@ -1,8 +1,10 @@
 //! The mover toolkit, for hosts that write their own controller.
 
+mod gather;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod neighborhood;
 pub(crate) mod planes;
+mod scenery;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod sweep;
 

@@ -5,14 +5,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
-use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
-use super::sweep::Probe;
-use crate::convex::{Convex, Frame, Proximity};
+use super::sweep::{Probe, Way};
+use crate::convex::{Convex, Proximity};
 use crate::{Colliders, Filter, Mobility, Part};
 
 /// Where a piece came from.
@@ -70,16 +69,19 @@ thread_local! {
 
 #[derive(Debug)]
 pub struct Neighborhood<'a> {
-    colliders: &'a Colliders,
-    filter: Filter<'a>,
-    frame: Pose,
-    radius: f64,
+    pub(super) colliders: &'a Colliders,
+    pub(super) filter: Filter<'a>,
+    pub(super) frame: Pose,
+    pub(super) radius: f64,
     /// The capsule with its skin. Its half height must not change.
     pub capsule: Probe,
+    /// A unit vector along which most pieces are likely to be clear of the capsule: its ground's normal. It only
+    /// saves time.
+    pub likely_clear: Vec3,
     /// The space whose pieces have been gathered.
-    covered: Aabb,
+    pub(super) covered: Aabb,
     /// All the space that was ever covered.
-    searched: Aabb,
+    pub(super) searched: Aabb,
     pub(super) pieces: Vec<Piece>,
 }
 
@@ -100,6 +102,7 @@ impl<'a> Neighborhood<'a> {
             frame,
             radius,
             capsule,
+            likely_clear: Vec3::Y,
             covered: Aabb::EMPTY,
             searched: Aabb::EMPTY,
             pieces,
@@ -116,7 +119,7 @@ impl<'a> Neighborhood<'a> {
     }
 
     #[inline]
-    fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
+    pub(super) fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
         if self.frame.rotation == Quat::IDENTITY {
             Aabb::new(bounds.min + self.frame.position, bounds.max + self.frame.position)
         } else {
@@ -124,64 +127,29 @@ impl<'a> Neighborhood<'a> {
         }
     }
 
-    /// Makes sure that every piece that meets `needed` has been gathered.
-    #[inline]
-    pub fn cover(&mut self, needed: &Aabb) {
-        if !self.covered.contains(needed) {
-            // Whatever needs more room is likely to need a little more again.
-            self.gather(needed.grown(0.5 * self.capsule.reach), usize::MAX);
-        }
-    }
-
-    /// Replaces the pieces by those that meet `bounds`, or gives up and returns `false` if there are more than `most`.
-    pub fn gather(&mut self, bounds: Aabb, most: usize) -> bool {
-        let (frame, in_world) = (self.frame, self.bounds_in_world(&bounds));
-        let Self { colliders, filter, pieces, radius, capsule, .. } = self;
-        let lowest = |direction: Vec3| capsule.graze - *radius - direction.y.abs() * capsule.half_height;
-        pieces.clear();
-        let flow = colliders.search_filtered(&in_world, filter, |id, collider| {
-            let (def, owner) = (collider.def(), collider.owner());
-            let placed = Frame::from(collider.pose().relative_to(frame));
-            collider.shape().for_each_part(&placed.bounds_to_local(&bounds), |part, material, primitive| {
-                let convex = primitive.placed(&placed);
-                if !def.one_way
-                    || convex.is_under(frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
-                {
-                    let material = material.unwrap_or(def.material.index);
-                    let source = Source {
-                        collider: id,
-                        body: owner.body,
-                        part,
-                        material,
-                        mobility: owner.mobility,
-                        one_way: def.one_way,
-                    };
-                    pieces.push(Piece { bounds: convex.bounds(), convex, source, last: Cell::new(None) });
-                }
-                if pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })
-        });
-        self.searched = self.searched.union(&bounds);
-        self.covered = if flow.is_continue() { bounds } else { Aabb::EMPTY };
-        flow.is_continue()
-    }
-
     /// Every piece whose gap to the capsule at `at` is `margin` or less, the deepest first.
     pub fn touches(&mut self, at: Vec3, margin: f64) -> Touches {
+        let mut touches = Touches::new();
+        self.for_each_touch(at, margin, |touch| touches.push(touch));
+        touches.sort_unstable_by(|a, b| self.order(a, b));
+        touches
+    }
+
+    /// The same in no fixed order.
+    #[inline]
+    pub fn for_each_touch(&mut self, at: Vec3, margin: f64, mut visit: impl FnMut(Touch)) {
         let Probe { half_height, reach, graze, .. } = self.capsule;
         let (core, furthest) = (self.capsule.core(at), reach + margin + 0.125 * graze);
         self.cover(&core.grown(furthest));
-        let mut touches = Touches::new();
+        let way = Way::new(&self.capsule, at, Vec3::ZERO, furthest, self.likely_clear);
         for (index, piece) in self.pieces.iter().enumerate() {
-            if !piece.is_surely_beyond(&core, at, at, half_height, furthest, true) {
-                let touch = self.capsule.touch(piece, index, piece.proximity(at, half_height));
-                if touch.gap <= margin {
-                    touches.push(touch);
+            if !way.surely_passes(piece, true) {
+                let near = piece.proximity(at, half_height);
+                if near.distance - reach <= margin {
+                    visit(self.capsule.touch(piece, index, near));
                 }
             }
         }
-        touches.sort_unstable_by(|a, b| self.order(a, b));
-        touches
     }
 
     /// Drops each touch whose piece lies wholly behind the plane of an earlier one that `may_hide` it. Clearing

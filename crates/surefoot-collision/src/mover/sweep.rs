@@ -111,26 +111,44 @@ impl Probe {
     }
 }
 
-impl Piece {
-    /// Quick proofs that the core stays further off than `distance` from `from` to `to`, a way that `swept` holds.
-    #[inline]
-    pub(super) fn is_surely_beyond(
-        &self,
-        swept: &Aabb,
-        from: Vec3,
-        to: Vec3,
-        half_height: f64,
-        distance: f64,
-        is_capsule: bool,
-    ) -> bool {
-        if is_capsule && let Some((place, near)) = self.last.get() {
-            let gained = min(near.normal.dot(from - place), near.normal.dot(to - place));
-            if near.distance > 0.0 && near.distance + gained > distance {
-                return true;
+/// The way of a core, for quick proofs that a piece stays further from it than some distance.
+pub(super) struct Way {
+    from: Vec3,
+    to: Vec3,
+    half_height: f64,
+    distance: f64,
+    bounds: Aabb,
+    /// What reaches less far than this along `axis` is clear.
+    floor: f64,
+    axis: Vec3,
+}
+
+impl Way {
+    #[inline(always)]
+    pub fn new(probe: &Probe, from: Vec3, translation: Vec3, distance: f64, axis: Vec3) -> Self {
+        let (to, half_height) = (from + translation, probe.half_height);
+        let floor = min(axis.dot(from), axis.dot(to)) - axis.y.abs() * half_height - distance;
+        Self { from, to, half_height, distance, bounds: probe.core(from).swept(translation), floor, axis }
+    }
+
+    /// `false` says nothing. What a piece remembers holds only for the neighborhood's own capsule.
+    #[inline(always)]
+    pub fn surely_passes(&self, piece: &Piece, is_capsule: bool) -> bool {
+        let by_shape = match &piece.convex {
+            Convex::Triangle { corners: [a, b, c], .. } => {
+                let top = max(max(a.dot(self.axis), b.dot(self.axis)), c.dot(self.axis));
+                (top < self.floor)
+                    | piece.convex.has_face_between(self.from, self.to, self.half_height, self.distance)
             }
-        }
-        self.bounds.distance_squared(swept) > distance * distance
-            || self.convex.has_face_between(from, to, half_height, distance)
+            other => other.has_face_between(self.from, self.to, self.half_height, self.distance),
+        };
+        let by_memory = |(place, near): (Vec3, Proximity)| {
+            let gained = min(near.normal.dot(self.from - place), near.normal.dot(self.to - place));
+            near.distance > 0.0 && near.distance + gained > self.distance
+        };
+        by_shape
+            || piece.bounds.distance_squared(&self.bounds) > self.distance * self.distance
+            || (is_capsule && piece.last.get().is_some_and(by_memory))
     }
 }
 
@@ -193,13 +211,10 @@ impl Neighborhood<'_> {
         translation: Vec3,
         counts: &impl Fn(&Piece) -> bool,
     ) -> Option<SweepHit> {
-        let (to, swept) = (from + translation, probe.core(from).swept(translation));
-        let grazing = probe.reach - 0.5 * probe.graze;
+        let mut way = Way::new(&probe, from, translation, probe.reach - 0.5 * probe.graze, self.likely_clear);
         let mut first: Option<SweepHit> = None;
         for (index, piece) in self.pieces.iter().enumerate() {
-            if piece.is_surely_beyond(&swept, from, to, probe.half_height, grazing, is_capsule)
-                || !counts(piece)
-            {
+            if way.surely_passes(piece, is_capsule) || !counts(piece) {
                 continue;
             }
             let near = if is_capsule {
@@ -215,6 +230,14 @@ impl Neighborhood<'_> {
                     || first.as_ref().is_none_or(|hit| self.order(&touch, &hit.touch).is_lt())
                 {
                     first = Some(SweepHit { fraction, touch });
+                    // Now only what is touched as soon matters.
+                    way = Way::new(
+                        &probe,
+                        from,
+                        translation * fraction,
+                        probe.reach + 0.125 * probe.graze,
+                        self.likely_clear,
+                    );
                 }
             }
         }

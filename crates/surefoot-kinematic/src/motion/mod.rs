@@ -139,7 +139,11 @@ impl<'a> Motion<'a> {
         let slope_room = way.x.abs() + way.z.abs();
         space.min.y -= slope_room + self.first_look_down();
         space.max.y += slope_room;
-        self.near.gather(space, usize::MAX);
+        self.near.gather_again(space);
+        if let Some(ground) = self.character.ground() {
+            // One from another machine may be a little short of a unit.
+            self.near.likely_clear = self.to_local(ground.normal).normalize_or_zero();
+        }
     }
 
     fn first_footing(&mut self) -> Option<Footing> {
@@ -220,7 +224,7 @@ impl<'a> Motion<'a> {
         let position = self.character.state.position + displacement;
         check::position("the end of the move", position)?;
         let ground = self.footing.and_then(|footing| self.ground(&footing));
-        Ok(MoveReport {
+        let mut report = MoveReport {
             state: CharacterState { position, ground, ..self.character.state },
             displacement,
             hit_wall: self.contacts.iter().any(|contact| contact.kind == SurfaceKind::Wall),
@@ -228,10 +232,14 @@ impl<'a> Motion<'a> {
             crushed: self.crushed,
             stepped: self.stepped,
             snapped: self.snapped,
-            contacts: std::mem::take(&mut self.contacts),
-            waypoints: std::mem::take(&mut self.waypoints),
+            contacts: Contacts::new(),
+            waypoints: Waypoints::new(),
             searched: self.near.searched(),
-        })
+        };
+        // Moving the lists would copy their whole capacity, and they are nearly always empty.
+        report.contacts.extend_from_slice(&self.contacts);
+        report.waypoints.extend_from_slice(&self.waypoints);
+        Ok(report)
     }
 
     pub fn find_ground(mut self) -> Option<Ground> {

@@ -9,6 +9,7 @@ use surefoot_collision::{Mobility, Plane};
 use surefoot_math::{Vec3, max, min};
 
 use super::Motion;
+use crate::Character;
 
 /// Planes are tangents, so a deep or a curved overlap takes a few rounds.
 const MAX_ROUNDS: usize = 8;
@@ -26,21 +27,27 @@ pub(super) fn is_static(touch: &Touch) -> bool {
 
 impl Motion<'_> {
     /// Whether overlapping this moves the character.
-    pub(super) fn is_pushed_by(&self, source: &Source) -> bool {
-        let is_ground = || self.character.ground().is_some_and(|ground| ground.body == source.body);
+    fn is_pushed_by(character: &Character, source: &Source) -> bool {
+        let is_ground = || character.ground().is_some_and(|ground| ground.body == source.body);
         !source.one_way && (source.mobility != Mobility::Dynamic || is_ground())
     }
 
     pub(super) fn pushing_touches(&mut self, margin: f64) -> Touches {
         let mut touches = self.near.touches(self.at, margin);
-        touches.retain(|touch| self.is_pushed_by(&touch.source));
+        touches.retain(|touch| Self::is_pushed_by(self.character, &touch.source));
         touches
     }
 
     /// The depth of the deepest overlap that is more than a sweep may leave, if there is one.
     #[inline]
     fn overlap(&mut self) -> Option<f64> {
-        self.pushing_touches(-0.25 * self.near.capsule.graze).first().map(|touch| -touch.gap)
+        let mut depth = None;
+        self.near.for_each_touch(self.at, -0.25 * self.near.capsule.graze, |touch| {
+            if Self::is_pushed_by(self.character, &touch.source) {
+                depth = Some(max(-touch.gap, depth.unwrap_or_default()));
+            }
+        });
+        depth
     }
 
     #[inline]

@@ -65,3 +65,42 @@ fn a_one_way_ramp_is_walked_up() {
         assert_at(hero.walk([3.0, 0.0, 0.0], 60).end(), [3.0, rest_on(0.4) + 2.0 * tan(0.4), 0.0]);
     }
 }
+
+#[test]
+fn a_move_sees_each_change_to_the_level_and_each_rewind() {
+    let mut hero = floors().next().unwrap().hero([0.0, REST, 0.0]);
+    let is_blocked = |hero: &Hero| hero.clone().make([0.05, 0.0, 0.0]).hit_wall;
+    assert!(!is_blocked(&hero));
+    let open = hero.yard.colliders.clone();
+
+    let wall = hero.yard.add(block([REACH, 0.0, -1.0], [1.0, 3.0, 1.0], Form::Mesh));
+    assert!(is_blocked(&hero));
+    hero.yard.colliders.set_body_pose(wall, Pose::at([9.0, 0.0, 0.0])).unwrap();
+    assert!(!is_blocked(&hero));
+
+    // As many changes as before, with another outcome.
+    hero.yard.colliders.clone_from(&open);
+    let land =
+        hero.yard.add(ColliderDef::new(Shape::voxels(VoxelGrid::new(1.0).unwrap())).at([REACH, 0.0, -0.5]));
+    hero.yard.colliders.edit_voxels(land, &VoxelEdit::Cell([0, 9, 0], Voxel::Solid(0))).unwrap();
+    for voxel in [Voxel::Empty, Voxel::Solid(0), Voxel::Empty] {
+        hero.yard.colliders.edit_voxels(land, &VoxelEdit::Cell([0, 0, 0], voxel)).unwrap();
+        assert_eq!(is_blocked(&hero), voxel != Voxel::Empty);
+    }
+}
+
+#[test]
+fn what_earlier_moves_gathered_changes_no_bit() {
+    let heights = (0..900).map(|i| 0.3 * sin(f64::from(i % 30)) * cos(f64::from(i / 30) * 0.7));
+    let yard = Yard::at(Pose::IDENTITY).with(Shape::height_field(0.5, 30, heights).unwrap()).staircase(
+        0.2,
+        0.3,
+        Form::Hull,
+    );
+    let mut hero = yard.hero([0.5, 2.0, 0.5]);
+    for _ in 0..200 {
+        let (mut twin, velocity) = (hero.clone(), Vec3::new(0.8, 0.0, 3.0));
+        let on_a_new_thread = std::thread::spawn(move || twin.tick(velocity).report).join().unwrap();
+        assert_eq!(hero.tick(velocity).report, on_a_new_thread);
+    }
+}

@@ -18,7 +18,8 @@ impl World {
         }
         reports.extend(moves.iter().map(|(id, request)| {
             let planned = self.view.plan_move(*id, request);
-            self.commit_move(*id, request, planned)
+            self.commit_move(*id, request, &planned);
+            planned
         }));
     }
 }
@@ -88,11 +89,11 @@ mod parallel {
                     Ok(report) if !changes.spoil(&world.view, *id, request, &report) => Ok(report),
                     _ => world.view.plan_move(*id, request),
                 };
-                let result = world.commit_move(*id, request, plan);
-                if let Ok(report) = &result {
+                world.commit_move(*id, request, &plan);
+                if let Ok(report) = &plan {
                     changes.add(&world.view, *id, report);
                 }
-                reports.push(result);
+                reports.push(plan);
             }
             changes.characters.clear();
             changes.places.clear();

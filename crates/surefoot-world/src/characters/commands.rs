@@ -25,7 +25,8 @@ impl World {
     pub fn move_character(&mut self, character: CharacterId, request: impl Into<Move>) -> Result<MoveReport> {
         let request = request.into();
         let planned = self.view.plan_move(character, &request);
-        self.commit_move(character, &request, planned)
+        self.commit_move(character, &request, &planned);
+        planned
     }
 
     #[inline]
@@ -33,13 +34,13 @@ impl World {
         &mut self,
         character: CharacterId,
         request: &Move,
-        planned: Result<MoveReport>,
-    ) -> Result<MoveReport> {
-        if let Ok(report) = &planned {
+        planned: &Result<MoveReport>,
+    ) {
+        if let Ok(report) = planned {
             self.view.travel(character, &report.state, report.waypoints());
             self.view.push_bodies(report);
         }
-        self.conclude(planned, || Command::MoveCharacter { character, request: request.clone() })
+        self.take_note(planned, || Command::MoveCharacter { character, request: request.clone() });
     }
 
     /// Puts a character somewhere else. It loses its ground, and crosses no sensors on the way.

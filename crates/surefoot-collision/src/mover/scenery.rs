@@ -1,0 +1,140 @@
+//! The static parts around each mover, kept from move to move so that most moves search no tree.
+//!
+//! It is a cache. It gives the very parts that a search would, and is checked against the identity of the static
+//! geometry, so it serves any world and any tick that shares that geometry.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use surefoot_core::ColliderId;
+use surefoot_math::{Aabb, Vec3};
+
+use crate::colliders::Group;
+use crate::convex::{Frame, Primitive};
+use crate::{Collider, Colliders, Part};
+
+/// Movers whose bodies' indices differ by a multiple of this share a slot, and only evict each other.
+const SLOTS: usize = 1 << 17;
+/// More parts than this are quicker to search for than to sift.
+const MAX_PARTS: usize = 128;
+/// What is kept reaches this share of the mover's width further on every side,
+const MARGIN: f64 = 0.2;
+/// and this many widths further the way that it is going.
+const LEAD: f64 = 1.5;
+
+thread_local! {
+    static SCENERY: RefCell<Vec<Scenery>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A triangle or a voxel, in its shape's frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct KeptPart {
+    pub part: Part,
+    pub material: Option<u16>,
+    /// A triangle's corners, or a voxel's centre and half extents.
+    points: [Vec3; 3],
+}
+
+impl KeptPart {
+    #[inline]
+    pub fn primitive_within(&self, region: &Aabb) -> Option<Primitive<'static>> {
+        let [a, b, c] = self.points;
+        match self.part {
+            Part::Voxel(_) => region
+                .intersects(&Aabb::around(a, b))
+                .then_some(Primitive::Cuboid { center: a, half_extents: b }),
+            _ => region
+                .intersects(&Aabb::new(a.min(b).min(c), a.max(b).max(c)))
+                .then_some(Primitive::Triangle(self.points)),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scenery {
+    /// Holding it keeps its address from coming to stand for other geometry.
+    source: Option<Arc<()>>,
+    bounds: Aabb,
+    /// Where the mover was when this was filled.
+    center: Vec3,
+    is_whole: bool,
+    /// Each with its bounds, and the end of its run of `parts`. A convex one has none.
+    colliders: Vec<(ColliderId, Aabb, usize)>,
+    parts: Vec<KeptPart>,
+}
+
+impl Scenery {
+    /// Lends the static parts that meet `needed`, among others, unless there are too many to keep.
+    #[inline]
+    pub fn with<R>(
+        slot: u32,
+        colliders: &Colliders,
+        needed: &Aabb,
+        work: impl FnOnce(&Self) -> R,
+    ) -> Option<R> {
+        SCENERY.with(|all| {
+            // A filter's predicate may itself be asking.
+            let mut all = all.try_borrow_mut().ok()?;
+            let slot = slot as usize % SLOTS;
+            if all.len() <= slot {
+                all.resize_with(slot + 1, Self::default);
+            }
+            let kept = &mut all[slot];
+            if !kept.source.as_ref().is_some_and(|source| Arc::ptr_eq(source, colliders.static_identity()))
+                || !kept.bounds.contains(needed)
+            {
+                kept.fill(colliders, needed);
+            }
+            kept.is_whole.then(|| work(kept))
+        })
+    }
+
+    /// The colliders whose bounds meet `region`, each with its parts.
+    #[inline]
+    pub fn colliders_within<'a>(
+        &'a self,
+        region: &'a Aabb,
+    ) -> impl Iterator<Item = (ColliderId, &'a [KeptPart])> {
+        let mut start = 0;
+        self.colliders.iter().filter_map(move |(id, bounds, end)| {
+            let parts = std::mem::replace(&mut start, *end)..*end;
+            bounds.intersects(region).then(|| (*id, &self.parts[parts]))
+        })
+    }
+
+    #[cold]
+    fn fill(&mut self, colliders: &Colliders, needed: &Aabb) {
+        let width = 2.0 * needed.half_extents().min_element();
+        let lead = ((needed.center() - self.center) * 8.0).clamp_length(LEAD * width);
+        (self.bounds, self.center) = (needed.grown(MARGIN * width).swept(lead), needed.center());
+        self.source = Some(colliders.static_identity().clone());
+        self.colliders.clear();
+        self.parts.clear();
+        // Room for an ordinary place, so that a warm move does not grow them.
+        self.colliders.reserve(8);
+        let bounds = self.bounds;
+        self.is_whole = colliders
+            .search(Group::Static, &bounds, u64::MAX, |id, collider| self.keep(id, collider))
+            .is_continue();
+    }
+
+    fn keep(&mut self, id: ColliderId, collider: &Collider) -> ControlFlow<()> {
+        let region = Frame::from(collider.pose()).bounds_to_local(&self.bounds);
+        collider.shape().for_each_part(&region, |part, material, primitive| {
+            let points = match primitive {
+                _ if part == Part::Whole => return ControlFlow::Continue(()),
+                Primitive::Triangle(corners) => corners,
+                Primitive::Cuboid { center, half_extents } => [center, half_extents, Vec3::ZERO],
+                _ => return ControlFlow::Break(()),
+            };
+            if self.parts.is_empty() {
+                self.parts.reserve(32);
+            }
+            self.parts.push(KeptPart { part, material, points });
+            if self.parts.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        self.colliders.push((id, collider.bounds(), self.parts.len()));
+        if self.colliders.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
