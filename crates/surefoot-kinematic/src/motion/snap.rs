@@ -12,11 +12,11 @@ impl Motion<'_> {
         0.02 * self.near.capsule.reach
     }
 
-    /// Snaps down to a footing, or stays where it is. A capsule that `was_walking` also gives back the
-    /// height that it gained along a tangent.
-    pub(super) fn settle(&mut self, was_walking: bool) -> Option<Footing> {
+    /// Snaps down to a footing, sliding down steep faces if it `may_slide`. With none in reach, it only gives back
+    /// the height that it gained along a tangent.
+    pub(super) fn settle(&mut self, may_slide: bool) -> Option<Footing> {
         let (start, unproven) = (self.at, std::mem::take(&mut self.unproven_rise));
-        let footing = self.drop_to_footing(self.snap_distance + unproven, was_walking);
+        let footing = self.drop_to_footing(self.snap_distance + unproven, may_slide);
         if footing.is_some() {
             self.snapped += max(start.y - self.at.y - unproven, 0.0);
         } else if unproven > 0.0 {

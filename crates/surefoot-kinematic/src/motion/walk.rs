@@ -15,6 +15,9 @@ const MAX_LEGS: usize = 2048;
 /// Between a wall and two facets, each facet can send the heading into the other for ever.
 const MAX_LEGS_IN_PLACE: usize = 12;
 
+/// A slide that makes less than this share of a move feels like a stall.
+const FAIR_PROGRESS: f64 = 0.6;
+
 /// The way along a floor that looks like `heading` from above.
 #[inline]
 pub(super) fn lifted(heading: Vec3, floor: Vec3) -> Vec3 {
@@ -40,12 +43,14 @@ impl Motion<'_> {
     pub(super) fn walk(&mut self, wish: Vec3) -> Vec3 {
         let (start, level) = (self.at, wish.with_y(0.0));
         let stride = max(self.stride(), level.length() / MAX_STRIDES);
-        let (mut left, mut legs_in_place) = (1.0, 0);
+        let (mut left, mut legs_in_place, mut keeps_to_floor) = (1.0, 0, true);
         // The share of the move that was left when the floor was last touched.
         let mut left_on_floor = 1.0;
 
         for _ in 0..MAX_LEGS {
             let Some(floor) = self.footing.map(|footing| footing.normal) else { break };
+            let floor = if self.is_better_off_level(level, floor) { Vec3::Y } else { floor };
+            keeps_to_floor &= self.footing.is_some_and(|footing| footing.normal == floor);
             let heading = along_walls(level * left, floor, &self.walls);
             if heading == Vec3::ZERO || legs_in_place == MAX_LEGS_IN_PLACE || self.walls.len() > MAX_TURNS {
                 break;
@@ -62,7 +67,7 @@ impl Motion<'_> {
                 None if share == 1.0 => break,
                 None => {
                     self.mark_waypoint();
-                    self.footing = self.settle(true);
+                    self.footing = self.settle(keeps_to_floor);
                     if self.footing.is_none() {
                         return (level * left).with_y(wish.y * left_on_floor);
                     }
@@ -87,8 +92,20 @@ impl Motion<'_> {
         if wish.y > 0.0 && owed > self.near.capsule.graze {
             return Vec3::Y * min(owed, wish.y);
         }
-        self.footing = self.settle(true);
+        self.footing = self.settle(keeps_to_floor);
         if self.footing.is_some() { Vec3::ZERO } else { Vec3::Y * (min(wish.y, 0.0) * left_on_floor) }
+    }
+
+    /// Where a floor runs down into a steep bank, the crease between them may lead far off the heading although
+    /// nothing blocks the move that was asked for. Then the character walks out onto the bank, and may slip there.
+    #[inline]
+    fn is_better_off_level(&self, way: Vec3, floor: Vec3) -> bool {
+        if self.walls.is_empty() {
+            return false;
+        }
+        let goes_well = |heading: Vec3| heading.dot(way) >= FAIR_PROGRESS * way.length_squared();
+        let level = along_walls(way, Vec3::Y, &self.walls);
+        goes_well(level) && level.dot(floor) > 0.0 && !goes_well(along_walls(way, floor, &self.walls))
     }
 
     fn way_along(&self, heading: Vec3, floor: Vec3) -> Vec3 {

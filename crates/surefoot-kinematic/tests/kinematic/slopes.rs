@@ -88,3 +88,16 @@ fn a_wall_at_the_top_of_a_ramp_does_not_swallow_a_jump() {
         );
     }
 }
+
+#[test]
+fn a_floor_that_runs_down_into_a_bank_does_not_stall_a_walk_along_the_bank() {
+    // The floor falls toward -x, and the bank faces -z. Their crease leads 42° off a walk along the bank.
+    let bank =
+        incline(0.85, 0.0, Form::Mesh).with_rotation(Quat::from_rotation_y(-std::f64::consts::FRAC_PI_2));
+    for yard in yards() {
+        let mut hero =
+            yard.with(incline(0.79, 0.0, Form::Mesh)).with(bank.clone()).hero([0.0, rest_on(0.79), -0.3]);
+        hero.walk([0.0, 0.0, 2.0], 20).always_grounded();
+        hero.walk([-4.0, 0.0, 0.0], 30).always(|tick| -tick.made.x > 0.6 * 4.0 * DT && tick.made.y <= 0.0);
+    }
+}
