@@ -28,5 +28,5 @@ pub mod internal {
         pub use crate::check::*;
     }
     pub use crate::id::ArenaId;
-    pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages};
+    pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, SharedList};
 }

@@ -1,6 +1,6 @@
 //! All that the solver remembers from step to step.
 
-use surefoot_core::internal::{Arena, Keys, check};
+use surefoot_core::internal::{Arena, Keys, SharedList, check};
 use surefoot_core::{BodyId, ConstraintId, Diff, JointId, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::Vec3;
 
@@ -23,7 +23,7 @@ pub struct Dynamics {
     pub(crate) awake: Vec<BodyId>,
     /// What the last step left of awake bodies' contacts, and those of bodies woken since. A step only looks
     /// them up, so their ids may be stale.
-    pub(crate) contacts: Vec<Contact>,
+    pub(crate) contacts: SharedList<Contact>,
     pub(crate) resting: Arena<RestingId, RestingContact>,
     pub(crate) constraints: Arena<ConstraintId, Constraint>,
     pub(crate) step_constraints: Vec<ConstraintDef>,
@@ -42,7 +42,7 @@ impl Default for Dynamics {
             last_dt: 1.0 / 60.0,
             bodies: Arena::default(),
             awake: Vec::new(),
-            contacts: Vec::new(),
+            contacts: SharedList::default(),
             resting: Arena::default(),
             constraints: Arena::default(),
             step_constraints: Vec::new(),

@@ -66,7 +66,7 @@ impl Dynamics {
             let Some(Slumber { next, mut contacts }) = body.slumber.take() else { return };
             self.awake.push(id);
             while let Some(resting) = contacts.and_then(|resting| self.resting.remove(resting).ok()) {
-                self.contacts.push(resting.contact);
+                self.contacts.make_mut().push(resting.contact);
                 contacts = resting.next;
             }
             id = next;
@@ -138,10 +138,10 @@ impl Dynamics {
     pub(crate) fn shelve_sleepers(&mut self) {
         let Self { bodies, awake, contacts, resting, .. } = self;
         awake.retain(|&id| bodies[id].is_awake());
-        contacts.retain(|&contact| {
+        contacts.make_mut().retain(|&contact| {
             let asleep = |id: &BodyId| bodies.find(*id).is_some_and(|body| body.is_sleeping());
             let Some(owner) = contact.bodies.into_iter().find(asleep) else { return true };
-            if let Some(slumber) = bodies[owner].slumber.as_mut().filter(|_| contact.point_count > 0) {
+            if let Some(slumber) = bodies[owner].slumber.as_mut().filter(|_| contact.points.count > 0) {
                 slumber.contacts = Some(resting.insert(RestingContact { contact, next: slumber.contacts }));
             }
             false

@@ -2,10 +2,12 @@
 
 mod arena;
 mod keys;
+mod list;
 mod map;
 mod pages;
 
 pub use arena::Arena;
 pub use keys::Keys;
+pub use list::SharedList;
 pub use map::{MapKey, PagedMap};
 pub use pages::Pages;

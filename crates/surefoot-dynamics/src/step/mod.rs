@@ -22,6 +22,7 @@ use surefoot_collision::internal::GapFinder;
 use surefoot_core::internal::check;
 use surefoot_core::{Error, Result, limits};
 
+use crate::contact::Contact;
 use crate::solver::Clock;
 use crate::{ContactEvent, Dynamics};
 
@@ -105,7 +106,7 @@ impl Dynamics {
         solvers.run(self, roster, narrow, &clock);
         events.clear();
         self.report_contacts(&mut narrow.contacts, &narrow.meetings, &solvers.impulses, events);
-        std::mem::swap(&mut self.contacts, &mut narrow.contacts);
+        self.contacts.replace(&mut narrow.contacts);
 
         for meeting in narrow.meetings.iter().filter(|meeting| meeting.restless) {
             solvers.restless[meeting.places[0] as usize] |= self.contacts[meeting.contact as usize].touching;
@@ -138,7 +139,11 @@ impl Dynamics {
     }
 
     fn sort_contacts(&mut self) {
-        self.contacts.sort_unstable_by_key(|contact| (contact.pair, contact.patch));
+        let order = |contact: &Contact| (contact.pair, contact.patch);
+        // Writing to a list that a snapshot shares would copy it.
+        if !self.contacts.is_sorted_by_key(order) {
+            self.contacts.make_mut().sort_unstable_by_key(order);
+        }
     }
 }
 
