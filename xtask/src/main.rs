@@ -10,6 +10,7 @@ Usage: cargo xtask CHORE [ARGUMENTS]
 
 Chores, each with a --help of its own:
   bench        Times Surefoot beside Rapier
+  costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it";
 
 /// What command-line programs exit with when they are called wrongly.
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
+        "costs" => run("surefoot-benches", "costs", arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
         "" | "help" | "-h" | "--help" => {
             // A reader such as `head` may close the pipe early.

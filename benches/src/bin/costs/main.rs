@@ -32,7 +32,7 @@ enum Measure {
 
 /// Measures how Surefoot's costs follow the size of the job.
 #[derive(Parser)]
-#[command(name = "costs")]
+#[command(name = "cargo xtask costs", bin_name = "cargo xtask costs")]
 struct Arguments {
     /// What to measure [default: all]
     measures: Vec<Measure>,

@@ -1,8 +1,11 @@
 //! Prints the times of Surefoot and Rapier on the benchmark scenes.
 
+mod chart;
+
 use std::error::Error;
 use std::io::{self, Write};
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -13,7 +16,7 @@ use surefoot_benches::{Comparison, Measurement, Scene, Size, Timed, compare};
 ///
 /// Times move from run to run, so only a ratio taken within one run counts.
 #[derive(Parser)]
-#[command(name = "compare")]
+#[command(name = "cargo xtask bench", bin_name = "cargo xtask bench")]
 struct Arguments {
     /// The scenes to run [default: all]
     #[arg(value_name = "SCENE")]
@@ -24,6 +27,9 @@ struct Arguments {
     /// Play each scene N times, and report each engine's fastest run
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroU32,
+    /// Also draw the ratios into an SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -46,12 +52,13 @@ fn report(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn Err
             ["scene", "timed", "Surefoot µs", "Rapier µs", "Rapier/Surefoot", "distance covered"],
         )?;
     }
-    let mut times = Map::new();
+    let (mut times, mut ratios) = (Map::new(), Vec::new());
     let is_wanted = |scene: &Scene| arguments.scenes.is_empty() || arguments.scenes.contains(scene);
     for scene in Scene::ALL.into_iter().filter(is_wanted) {
         let description = scene.describe(Size::STANDARD);
         let best = compare(&description, arguments.runs)
             .map_err(|failure| format!("the scene `{}` went wrong: {failure}", scene.name()))?;
+        ratios.push((scene.name(), best.ratio()));
         if arguments.json {
             let entry = json!({ "surefoot_us": best.surefoot.micros, "rapier_us": best.rapier.micros });
             times.insert(scene.name().to_owned(), entry);
@@ -61,6 +68,10 @@ fn report(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn Err
     }
     if arguments.json {
         writeln!(out, "{}", Value::Object(times))?;
+    }
+    if let Some(path) = &arguments.chart {
+        std::fs::write(path, chart::chart(&ratios))
+            .map_err(|error| format!("{}: {error}", path.display()))?;
     }
     Ok(())
 }
