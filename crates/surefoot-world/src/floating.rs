@@ -1,48 +1,19 @@
 //! Floating characters in a world: their store, their commands, and what can be read of them.
 
 use surefoot_character3d::{Floating, FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
-use surefoot_core::internal::{Arena, PagedMap};
-use surefoot_core::{BodyId, ColliderId, Diff, Error, FloatingId, Malformed, Reader, Result, State, Writer};
+use surefoot_core::{BodyId, ColliderId, Error, FloatingId, Malformed, Result};
 use surefoot_dynamics::{Body, BodyChange, BodyType};
 use surefoot_math::Vec3;
 
 use crate::characters::GroundChange;
+use crate::owners::{Owners, OwnsBody};
 use crate::{Command, View, World};
 
-#[derive(Debug, Default)]
-pub(crate) struct Floatings {
-    entries: Arena<FloatingId, Floating>,
-    /// A cache.
-    by_torso: PagedMap<u64, FloatingId>,
-}
+pub(crate) type Floatings = Owners<FloatingId, Floating>;
 
-impl Clone for Floatings {
-    fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), by_torso: self.by_torso.clone() }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        self.by_torso.clone_from(&source.by_torso);
-    }
-}
-
-impl State for Floatings {
-    fn write(&self, out: &mut Writer) {
-        self.entries.write(out);
-    }
-
-    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let mut read = Self { entries: State::read(input)?, ..Self::default() };
-        for (id, floating) in read.entries.iter() {
-            let earlier = read.by_torso.insert(floating.body().to_bits(), id);
-            Malformed::unless(earlier.is_none(), "two floating characters share a torso")?;
-        }
-        Ok(read)
-    }
-
-    fn diff(&self, other: &Self, diff: &mut Diff) {
-        self.entries.diff(&other.entries, diff);
+impl OwnsBody for Floating {
+    fn body(&self) -> BodyId {
+        Self::body(self)
     }
 }
 
@@ -104,21 +75,18 @@ impl View {
 
     /// The floating character whose torso a body is, if any.
     pub fn floating_of(&self, body: BodyId) -> Option<FloatingId> {
-        self.floatings.by_torso.get(body.to_bits()).copied()
+        self.floatings.owner_of(body)
     }
 
     fn insert_floating(&mut self, def: FloatingDef) -> Result<FloatingId> {
         self.floatings.entries.check_room(1)?;
         let floating = Floating::new(&mut self.dynamics, &mut self.colliders, def)?;
-        let (torso, id) = (floating.body(), self.floatings.entries.insert(floating));
-        self.floatings.by_torso.insert(torso.to_bits(), id);
-        self.note_for_sensors(torso);
-        Ok(id)
+        self.note_for_sensors(floating.body());
+        Ok(self.floatings.insert(floating))
     }
 
     fn remove_floating(&mut self, id: FloatingId) -> Result<()> {
-        let torso = self.floatings.entries.remove(id)?.body();
-        self.floatings.by_torso.remove(torso.to_bits());
+        let torso = self.floatings.remove(id)?;
         self.edit_body(torso, GroundChange::Gone(None), |view| {
             view.dynamics.destroy_body(&mut view.colliders, torso)
         })

@@ -7,6 +7,7 @@ mod constraints;
 mod debug;
 mod floating;
 mod motor;
+mod owners;
 mod queries;
 mod recording;
 mod sensors;

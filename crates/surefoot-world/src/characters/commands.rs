@@ -90,18 +90,15 @@ impl View {
         let mut body = BodyDef::kinematic().with_collider(character.collider_def()?);
         (body.pose, body.key) = (character.pose(), def.key);
         let body = self.dynamics.create_character_body(&mut self.colliders, body)?;
-        let id = self.characters.entries.insert(Entry {
+        Ok(self.characters.insert(Entry {
             character: character.with_body(body),
             enabled: true,
             ground_turn: 0.0,
-        });
-        self.characters.by_body.insert(body.to_bits(), id);
-        Ok(id)
+        }))
     }
 
     fn remove_character(&mut self, id: CharacterId) -> Result<()> {
-        let body = self.characters.entries.remove(id)?.body();
-        self.characters.by_body.remove(body.to_bits());
+        let body = self.characters.remove(id)?;
         self.dynamics.destroy_body(&mut self.colliders, body)?;
         self.tell_riders(body, GroundChange::Gone(None));
         self.note_for_sensors(body);

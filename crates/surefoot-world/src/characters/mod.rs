@@ -7,13 +7,13 @@ mod riders;
 
 pub(crate) use riders::{GroundChange, Rider};
 use surefoot_collision::ShapeKind;
-use surefoot_core::internal::{Arena, PagedMap};
 use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
 use surefoot_dynamics::Dynamics;
 use surefoot_kinematic::{Bodies, Character};
 use surefoot_math::Vec3;
 
 use crate::View;
+use crate::owners::{Owners, OwnsBody};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -50,44 +50,13 @@ impl State for Entry {
     }
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Characters {
-    pub entries: Arena<CharacterId, Entry>,
-    /// A cache.
-    by_body: PagedMap<u64, CharacterId>,
-}
-
-impl Clone for Characters {
-    fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), by_body: self.by_body.clone() }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        self.by_body.clone_from(&source.by_body);
+impl OwnsBody for Entry {
+    fn body(&self) -> BodyId {
+        Self::body(self)
     }
 }
 
-impl State for Characters {
-    fn write(&self, out: &mut Writer) {
-        self.entries.write(out);
-    }
-
-    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let (entries, mut by_body): (Arena<_, Entry>, _) = (State::read(input)?, PagedMap::default());
-        for (id, entry) in entries.iter() {
-            Malformed::unless(
-                by_body.insert(entry.body().to_bits(), id).is_none(),
-                "two characters share a body",
-            )?;
-        }
-        Ok(Self { entries, by_body })
-    }
-
-    fn diff(&self, other: &Self, diff: &mut Diff) {
-        self.entries.diff(&other.entries, diff);
-    }
-}
+pub(crate) type Characters = Owners<CharacterId, Entry>;
 
 /// Tells the kinematic layer about the dynamics layer, which it may not name.
 pub(crate) struct SolverBodies<'a>(pub &'a Dynamics);
@@ -135,7 +104,7 @@ impl View {
     /// The kinematic character to which a body belongs, if any.
     #[inline]
     pub fn character_of(&self, body: BodyId) -> Option<CharacterId> {
-        self.characters.by_body.get(body.to_bits()).copied()
+        self.characters.owner_of(body)
     }
 
     /// Whether a character can move and is seen.
