@@ -1,6 +1,6 @@
 //! What is remembered and reported about touching colliders.
 
-use surefoot_core::{BodyId, ColliderId, State};
+use surefoot_core::{BodyId, ColliderId, Diff, Malformed, Reader, State, Writer};
 use surefoot_math::{Pose, Vec3};
 
 use crate::Dynamics;
@@ -31,6 +31,36 @@ pub(crate) struct Point {
     pub separation: f32,
 }
 
+/// Up to four points. Only those in use are hashed and saved, which keeps a late joiner's snapshot small.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Points {
+    pub count: u8,
+    pub slots: [Point; 4],
+}
+
+impl State for Points {
+    fn write(&self, out: &mut Writer) {
+        self.count.write(out);
+        self.slots[..usize::from(self.count)].iter().for_each(|point| point.write(out));
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let mut points = Self { count: State::read(input)?, ..Self::default() };
+        let used = points.slots.get_mut(..usize::from(points.count));
+        for point in used.ok_or_else(|| Malformed::new("a contact has too many points"))? {
+            *point = State::read(input)?;
+        }
+        Ok(points)
+    }
+
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        diff.field("count", &self.count, &other.count);
+        for index in 0..usize::from(self.count.min(other.count)) {
+            diff.item(index, &self.slots[index], &other.slots[index]);
+        }
+    }
+}
+
 /// The forces of a contact in the last substep, from which the next step starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, State)]
 pub(crate) struct Forces {
@@ -51,8 +81,7 @@ pub(crate) struct Contact {
     pub found_at: Pose,
     /// Toward the first collider, along the second body's axes.
     pub normal: [f32; 3],
-    pub point_count: u8,
-    pub points: [Point; 4],
+    pub points: Points,
     pub forces: Forces,
     pub material: u16,
     pub touching: bool,
@@ -61,7 +90,7 @@ pub(crate) struct Contact {
 impl Contact {
     #[inline]
     pub fn points(&self) -> &[Point] {
-        &self.points[..usize::from(self.point_count)]
+        &self.points.slots[..usize::from(self.points.count)]
     }
 }
 

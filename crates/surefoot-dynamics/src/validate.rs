@@ -124,6 +124,5 @@ fn validate_body(body: &Body) -> Verdict {
 /// The solver survives any finite points and forces, and never follows a contact's ids.
 fn validate_contact(contact: &Contact) -> Verdict {
     check::vector("found_at", contact.found_at.position, MAX_OFFSET)?;
-    let fits = usize::from(contact.point_count) <= contact.points.len();
-    Malformed::unless(fits, "a contact has too many points")
+    Ok(())
 }

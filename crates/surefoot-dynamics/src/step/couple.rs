@@ -70,7 +70,6 @@ impl<'a> Couple<'a> {
             bodies: self.colliders.map(Collider::body),
             found_at: self.relative,
             normal: [0.0; 3],
-            point_count: 0,
             points: Default::default(),
             forces: Forces::default(),
             material: old.first().map_or(0, |contact| contact.material),
@@ -84,8 +83,8 @@ impl<'a> Couple<'a> {
         let axes = Mat3::from(self.relative.rotation * local.rotation);
         let origin = self.relative.rotation * local.position - self.axes.transpose_mul(self.first.to_center);
         contact.normal = (axes * manifold.normal).into();
-        contact.point_count = manifold.points().len() as u8;
-        for (point, found) in contact.points.iter_mut().zip(manifold.points()) {
+        contact.points.count = manifold.points().len() as u8;
+        for (point, found) in contact.points.slots.iter_mut().zip(manifold.points()) {
             let arm = origin + axes * (found.position + manifold.normal * found.separation);
             *point = Point { arm: arm.into(), separation: found.separation as f32 };
         }

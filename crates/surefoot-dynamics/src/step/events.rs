@@ -31,7 +31,7 @@ impl Dynamics {
             let before = old.next_if(|old| old[0].pair == pair);
             let gap = if before.is_some() { SLOP } else { FIRST_TOUCH } as f32;
             let (mut touching, mut total) = (false, 0.0);
-            let with_points = contacts.iter_mut().filter(|contact| contact.point_count > 0);
+            let with_points = contacts.iter_mut().filter(|contact| contact.points.count > 0);
             for (contact, (meeting, &impulse)) in with_points.zip(&mut solved) {
                 contact.touching = impulse > 0.0 || meeting.separation < gap;
                 touching |= contact.touching;

@@ -171,7 +171,7 @@ impl Narrow {
 
     #[inline(always)]
     fn push(&mut self, couple: &Couple<'_>, contact: &Contact) {
-        if contact.point_count > 0 {
+        if contact.points.count > 0 {
             let touch = couple.touch(contact);
             let separations = touch.points[..touch.point_count].iter().map(|point| point[3]);
             let is_driven = !couple.second.is_dynamic && couple.second.travel > 0.0;
@@ -202,7 +202,7 @@ fn inherit(contact: &mut Contact, old: &[Contact]) {
     contact.forces = Forces { normal: [0.0; 4], ..old.forces };
     for (point, force) in old.points().iter().zip(old.forces.normal) {
         let distance =
-            |index: usize| (Vec3::from(contact.points[index].arm) - point.arm.into()).length_squared();
+            |index: usize| (Vec3::from(contact.points.slots[index].arm) - point.arm.into()).length_squared();
         let nearer = |best, next| if distance(next) < distance(best) { next } else { best };
         let nearest = (1..contact.points().len()).fold(0, nearer);
         contact.forces.normal[nearest] += force;
