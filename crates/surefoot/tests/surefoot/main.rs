@@ -10,6 +10,7 @@ mod hero;
 mod motor;
 mod objects;
 mod platforms;
+mod prediction;
 mod pushing;
 mod rollback;
 mod surfaces;
