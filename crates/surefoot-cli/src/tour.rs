@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use surefoot::StateHash;
 use surefoot::scene::{Input, Runner, Scene};
+use surefoot::{SensorPhase, StateHash};
 
 use crate::output::say;
 use crate::run::describe;
@@ -49,8 +49,7 @@ fn play(runner: &mut Runner, mut tell: impl FnMut(String)) -> Result<Vec<StateHa
     while !runner.is_finished() {
         runner.tick()?;
         let (world, seconds) = (runner.world(), runner.ticks_played() as f64 * runner.scene().dt());
-        let entered =
-            world.sensor_events().iter().filter(|event| event.phase == surefoot::SensorPhase::Enter);
+        let entered = world.sensor_events().iter().filter(|event| event.phase == SensorPhase::Enter);
         let passed = entered.filter(|event| world.character_of(event.visitor).is_some());
         passed
             .filter_map(|event| names.collider(event.sensor))

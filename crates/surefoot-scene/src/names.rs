@@ -53,7 +53,7 @@ impl Names {
         let (noun, index, _) = parse_id(object)?;
         let named = self.names.range((noun, index, 0)..=(noun, index, u32::MAX));
         let Some(view) = view else {
-            return named.map(|(_, name)| &**name).next().filter(|_| self.generations(noun, index) == 1);
+            return named.clone().next().filter(|_| named.count() == 1).map(|(_, name)| &**name);
         };
         let mut alive = named.filter(|&(&id, _)| exists(view, id)).map(|(_, name)| &**name);
         alive.next().or_else(|| {
@@ -65,10 +65,6 @@ impl Names {
         })
     }
 
-    fn generations(&self, noun: &'static str, index: u32) -> usize {
-        self.names.range((noun, index, 0)..=(noun, index, u32::MAX)).count()
-    }
-
     pub(crate) fn shared_body(&self, view: &View, body: BodyId) -> Option<&Arc<str>> {
         let of_character = || self.get(view.character_of(body)?);
         self.get(body).or_else(of_character).or_else(|| self.get(view.floating_of(body)?))
@@ -78,8 +74,9 @@ impl Names {
         self.names.get(&any_id(id))
     }
 
+    /// The settings that drove a motor in the last of `steps` steps.
     pub(crate) fn motor(&self, body: BodyId, steps: u64) -> Option<&MotorConfig> {
-        self.motors.range((body, 0)..(body, steps)).next_back().map(|(_, config)| config)
+        self.motors.range((body, 0)..=(body, steps.saturating_sub(1))).next_back().map(|(_, config)| config)
     }
 
     pub(crate) fn insert(&mut self, id: impl ArenaId, name: &Arc<str>) {

@@ -2,6 +2,7 @@
 
 use surefoot_collision::ColliderDef;
 use surefoot_core::internal::check;
+use surefoot_core::limits;
 use surefoot_dynamics::{BodyChange, ConstraintDef, JointChange};
 use surefoot_kinematic::{CharacterState, Move};
 use surefoot_math::{Pose, Vec3};
@@ -43,7 +44,7 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
     "state" on KINEMATIC | WALKER => Action::State(value.table(state)?),
     "stance" on KINEMATIC | WALKER => Action::Stance(value.table(stance)?),
     "options" on KINEMATIC | WALKER => value.table(|table| move_options(table, context.roster))?,
-    "walk" on CHARACTER => Action::Control(Control::Walk(value.read()?)),
+    "walk" on CHARACTER => Action::Control(Control::Walk(walk(value, context.kinds)?)),
     "jump" on WALKER | MOTOR | FLOATING => Action::Control(Control::Jump(value.read()?)),
     "facing" on FLOATING => Action::Control(Control::Facing(value.read()?)),
     "launch" on KINEMATIC | WALKER | FLOATING => Action::Control(Control::Launch(value.read()?)),
@@ -90,6 +91,12 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
 
 fn change(value: Value<'_>, change: BodyChange) -> Result<Action> {
     value.accept(change.checked()).map(|_| Action::Body(change))
+}
+
+/// The others only get a displacement or a direction from it, which have wider limits.
+fn walk(value: Value<'_>, kinds: Kinds) -> Result<Vec3> {
+    let is_capped = kinds.meets(Kinds::any(&[Kinds::WALKER, Kinds::FLOATING]));
+    value.accept(check::vector("walk", value.read()?, if is_capped { limits::MAX_SPEED } else { f64::MAX }))
 }
 
 /// A position or, for a body, a table with a position, a rotation or both.

@@ -4,6 +4,7 @@ use surefoot_collision::{CHUNK_SIZE, Shape, Voxel, VoxelChunk, VoxelEdit, VoxelG
 use surefoot_math::Vec3;
 
 use super::table::fields;
+use super::value::FromValue;
 use super::{OpenLevel, Result, Table, Value};
 use crate::LevelOptions;
 
@@ -51,7 +52,7 @@ fn height_field(table: &mut Table<'_>) -> Result<Shape> {
 }
 
 /// The length of the rows, which must be alike, and their items one after another.
-fn rows<'a, T: super::value::FromValue<'a>>(value: Value<'a>) -> Result<(usize, Vec<T>)> {
+fn rows<'a, T: FromValue<'a>>(value: Value<'a>) -> Result<(usize, Vec<T>)> {
     let (mut columns, mut items) = (None, Vec::new());
     for row in value.read::<Vec<Value<'a>>>()? {
         let numbers: Vec<T> = row.read()?;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use surefoot_core::internal::check;
 use surefoot_dynamics::{BodyType, ConstraintKind, JointKind};
 use surefoot_kinematic::SlopeSpeed;
 use surefoot_math::{Quat, Vec3};
@@ -154,7 +155,7 @@ fn rotation(value: Value<'_>) -> Result<Quat> {
     }
     value.table(|table| {
         let axis = table.require("axis")?;
-        let axis = table.accept(surefoot_core::internal::check::direction("axis", axis))?;
+        let axis = table.accept(check::direction("axis", axis))?;
         Ok(Quat::from_axis_angle(axis, table.require("angle")?))
     })
 }

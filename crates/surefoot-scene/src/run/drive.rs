@@ -1,10 +1,9 @@
 //! The host's loop for each kind of character.
 
 use surefoot_character3d::FloatingInput;
-use surefoot_core::{CharacterId, Result};
-use surefoot_dynamics::BodyType;
+use surefoot_core::{CharacterId, Result, limits};
 use surefoot_kinematic::{MoveReport, Walker, WalkerSettings};
-use surefoot_math::{Vec3, clamp};
+use surefoot_math::{Vec3, min};
 use surefoot_world::World;
 
 use super::Runner;
@@ -16,10 +15,9 @@ impl Runner {
     pub(super) fn drive(&mut self, number: usize, index: ObjectIndex) -> Result<()> {
         let (world, driver, dt) = (&mut self.world, &mut self.host.drivers[number], self.scene.dt());
         let (binding, input, exact) = (&self.host.bindings[index], driver.input(), driver.exact_move.take());
-        let Some(body) = binding.body().and_then(|id| world.body(id).ok()).filter(|body| body.is_enabled())
-        else {
+        if !binding.body().is_some_and(|id| world.body(id).is_ok_and(|body| body.is_enabled())) {
             return Ok(());
-        };
+        }
         match (binding, &mut driver.gait) {
             (&Binding::Kinematic(id, _), &mut Gait::Plain { fall }) => {
                 driver.gait = Gait::Plain { fall: drive_plainly(world, id, driver, fall, exact, dt)? };
@@ -27,7 +25,6 @@ impl Runner {
             (&Binding::Kinematic(id, _), &mut Gait::Walker(walker)) => {
                 driver.gait = Gait::Walker(drive_walker(world, id, driver, walker, exact, dt)?);
             }
-            (&Binding::Motor(_), _) if body.body_type() != BodyType::Dynamic => {}
             (&Binding::Motor(id), Gait::Motor(motor)) => {
                 let speed = motor.config.speed();
                 let direction = if speed > 0.0 { input.walk / speed } else { Vec3::ZERO };
@@ -80,7 +77,8 @@ fn drive_walker(
 ) -> Result<Walker> {
     let (up, input) = (world.character(id)?.settings().up, driver.input());
     let pull = -world.gravity().dot(up);
-    let strength = clamp(pull.abs(), 0.0, surefoot_core::limits::MAX_GRAVITY);
+    // Gravity is limited on each axis, so along a slanted `up` it can be stronger than a walker takes.
+    let strength = min(pull.abs(), limits::MAX_GRAVITY);
     walker.set_settings(walker.settings().with_up(up).with_gravity(strength))?;
     walker.set_gravity_scale(if pull < 0.0 { -1.0 } else { 1.0 })?;
     let displacement = match exact {
