@@ -10,7 +10,7 @@ use crate::{Diff, Malformed, Reader, State, Writer};
 /// Items in a page: the unit of copying and of hashing.
 const PAGE: usize = 16;
 /// Pages in a book. A clone touches each book, and a first write touches each page of one book.
-const PAGES_IN_BOOK: usize = 32;
+const PAGES_IN_BOOK: usize = 64;
 const BOOK: usize = PAGE * PAGES_IN_BOOK;
 
 /// A hash that is worked out when it is first asked for. Zero stands for unknown.
@@ -34,10 +34,15 @@ struct Page<T> {
     items: [T; PAGE],
 }
 
-#[derive(Default)]
 struct Book<T> {
     hash: CachedHash,
     pages: [Option<Arc<Page<T>>>; PAGES_IN_BOOK],
+}
+
+impl<T> Default for Book<T> {
+    fn default() -> Self {
+        Self { hash: CachedHash::default(), pages: [const { None }; PAGES_IN_BOOK] }
+    }
 }
 
 /// Memory that a dropped clone gave back, for the next copy on write.
