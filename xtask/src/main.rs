@@ -20,7 +20,7 @@ fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
-        "costs" => run("surefoot-benches", "costs", arguments),
+        "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
         "" | "help" | "-h" | "--help" => {
             // A reader such as `head` may close the pipe early.
