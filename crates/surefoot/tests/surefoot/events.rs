@@ -82,7 +82,8 @@ fn a_character_that_appears_in_a_sensor_and_walks_out_at_once_enters_and_leaves(
 
 #[test]
 fn a_body_stays_inside_while_it_sleeps_and_leaves_when_either_is_gone() {
-    let partings: [fn(&mut World, BodyId, BodyId) -> Result<()>; 5] = [
+    type Parting = fn(&mut World, BodyId, BodyId) -> Result<()>;
+    let partings: [Parting; 5] = [
         |world, gate, _| world.destroy_body(gate),
         |world, _, visitor| world.destroy_body(visitor),
         |world, gate, _| world.change_body(gate, BodyChange::Enabled(false)),
