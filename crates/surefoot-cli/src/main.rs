@@ -38,16 +38,29 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = parse_arguments().and_then(|arguments| match arguments.command {
         None => tour::execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Inspect(inspect)) => inspect.execute(),
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Diff(diff)) => diff.execute(),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         complain(format_args!("error: {error:#}"));
         ExitCode::from(TROUBLE)
+    })
+}
+
+/// Clap spreads a mistake over several paragraphs, which are joined here. Help and the version exit at once.
+fn parse_arguments() -> anyhow::Result<Arguments> {
+    Arguments::try_parse().map_err(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        let text = error.to_string();
+        let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+        let paragraphs = paragraphs.map(|words| words.split_whitespace().collect::<Vec<_>>().join(" "));
+        anyhow::anyhow!(paragraphs.collect::<Vec<_>>().join(". "))
     })
 }
 

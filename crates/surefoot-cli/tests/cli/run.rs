@@ -23,6 +23,8 @@ fn summaries_and_errors() {
         "run stroll.toml --trace a.jsonl --record a.rec",
         "run typo.toml --trace -",
         "run stroll.toml --record -",
+        "run",
+        "run stroll.toml --trce -",
         "run stroll.toml --trace b --record ./b",
     ]));
 }

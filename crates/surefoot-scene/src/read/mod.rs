@@ -51,6 +51,10 @@ impl Fault {
 
 pub(crate) fn script(text: &str, open: OpenLevel<'_>) -> Result<Script> {
     let document = DeTable::parse(text).map_err(|error| syntax_fault(text, &error))?;
+    // Every key has a default, but a file without any is what a failed export leaves.
+    if document.get_ref().is_empty() {
+        return Err(Fault::new(0, "the scene is empty"));
+    }
     let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
     Value::new("scene", &document).table(|table| read_script(table, open))
 }

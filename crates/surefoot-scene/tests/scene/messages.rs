@@ -41,6 +41,7 @@ fn misspelt_keys() {
 fn values_of_the_wrong_form() {
     assert_snapshot!(errors(&[
         "ticks = 1\nticks = 2",
+        "# Nothing else.",
         "dt = 1/60",
         "dt = '0.1'",
         "dt = nan",

@@ -43,7 +43,7 @@ fn damaged_bytes_and_another_scenes_state_are_refused() {
         );
     }
     assert_eq!(
-        runner("").restore(&saved).unwrap_err().to_string(),
+        runner("ticks = 1").restore(&saved).unwrap_err().to_string(),
         "saved is of another scene than test.toml"
     );
 }

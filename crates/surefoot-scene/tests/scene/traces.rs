@@ -18,7 +18,7 @@ fn a_trace_has_every_part() {
         gravity = [0, 0, 0]
         body = [
             { name = "floor", position = [0, -1, 0], shape.box = [8, 1, 2] },
-            { position = [0, 2, 0], shape.box = [8, 0.5, 2] },
+            { position = [0, 2.5, 0], shape.box = [8, 0.5, 2] },
             { name = "gate", position = [2, 0, 0], sensor = true, shape.box = [0.25, 2, 2] },
             { name = "lift", type = "kinematic", position = [0, 8, 0], velocity = [0, 1, 0], shape.sphere = 1 },
         ]
