@@ -97,21 +97,26 @@ impl<'a, E: Engine> Run<'a, E> {
         Ok(())
     }
 
-    /// Plays the tick twice, so that the plain one does the same work as the one that is undone.
+    /// Plays the tick again, so that the plain one does the same work as the one that is undone.
     fn time_rewind(&mut self) -> Result<Duration, Fault> {
         let before = self.read_positions();
-        // The snapshot is gone before the plain tick, which therefore has nothing to copy on write.
-        let round_trip = self.time(|run| {
-            let snapshot = run.engine.save();
-            run.move_and_step();
-            run.engine.restore(snapshot);
-        });
+        // A processor runs a tick faster when it has just seen it. Unrehearsed, that gain of the plain tick would
+        // count as a cost of rewinding.
+        self.play_and_undo();
+        let round_trip = self.time(Self::play_and_undo);
         if self.read_positions() != before {
             return Err(Fault::NotRestored(self.ticks));
         }
         let plain = self.time(Self::move_and_step);
         self.baseline += plain;
         Ok(round_trip)
+    }
+
+    /// The snapshot is gone before the plain tick, which therefore has nothing to copy on write.
+    fn play_and_undo(&mut self) {
+        let snapshot = self.engine.save();
+        self.move_and_step();
+        self.engine.restore(snapshot);
     }
 
     #[expect(clippy::disallowed_methods, reason = "this is the benchmark's clock")]
