@@ -75,7 +75,7 @@ impl Dynamics {
         &mut self,
         colliders: &mut Colliders,
         id: BodyId,
-        (stance, motion): (&Stance, &Motion),
+        (stance, motion, velocity): (&Stance, &Motion, Vec3),
         dt: f64,
         gaps: &mut GapFinder,
     ) -> bool {
@@ -87,7 +87,7 @@ impl Dynamics {
         }
         let body = &mut self.bodies[id];
         body.place(colliders, body.moved(shift, turn));
-        body.set_velocities(motion.linear, motion.angular);
+        body.set_velocities(velocity, motion.angular);
         (body.force, body.torque, body.disturbed) = (Vec3::ZERO, Vec3::ZERO, false);
 
         let moved = shift.length() + 2.0 * turn.xyz().length() * body.bulk.radius;

@@ -11,12 +11,14 @@ mod parts;
 mod roster;
 mod seams;
 mod solve;
+mod squeeze;
 mod sweep;
 
 use narrow::{Narrow, Scene};
 use pairs::PairFinder;
 use roster::Roster;
 use solve::Solvers;
+use squeeze::Accounts;
 use surefoot_collision::Colliders;
 use surefoot_collision::internal::GapFinder;
 use surefoot_core::internal::check;
@@ -35,6 +37,7 @@ pub struct Workspace {
     #[cfg(feature = "parallel")]
     shares: Vec<Narrow>,
     solvers: Solvers,
+    accounts: Accounts,
     gaps: GapFinder,
     events: Vec<ContactEvent>,
 }
@@ -102,8 +105,9 @@ impl Dynamics {
         }
         workspace.find_contacts(self, colliders);
 
-        let Workspace { roster, narrow, solvers, gaps, events, .. } = workspace;
+        let Workspace { roster, narrow, solvers, accounts, gaps, events, .. } = workspace;
         solvers.run(self, roster, narrow, &clock);
+        accounts.draw_up(self, roster, narrow, solvers);
         events.clear();
         self.report_contacts(&mut narrow.contacts, &narrow.meetings, &solvers.impulses, events);
         self.contacts.replace(&mut narrow.contacts);
@@ -114,7 +118,9 @@ impl Dynamics {
         for (place, stance) in roster.stances.iter().enumerate() {
             let id = self.awake[place];
             solvers.restless[place] |= if stance.is_dynamic {
-                !self.advance_dynamic(colliders, id, (stance, solvers.motion(place)), dt, gaps)
+                let motion = solvers.motion(place);
+                let velocity = accounts.curb(place, motion.linear);
+                !self.advance_dynamic(colliders, id, (stance, motion, velocity), dt, gaps)
             } else {
                 self.advance_kinematic(colliders, id, dt);
                 true

@@ -30,7 +30,7 @@ pub(super) struct Solvers {
     seats: Vec<Seat>,
     /// How many bodies each root's island has.
     sizes: Vec<u32>,
-    ties: Vec<Tie>,
+    pub ties: Vec<Tie>,
 }
 
 impl Solvers {
