@@ -24,8 +24,3 @@ pub use rapier_engine::{RapierEngine, RapierSnapshot};
 pub use run::{Measurement, Run};
 pub use scene::{Scene, Size};
 pub use surefoot_engine::SurefootEngine;
-
-/// Compiles and runs the README's sample. It is here because a published crate cannot reach outside its folder.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;

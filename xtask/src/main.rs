@@ -9,9 +9,11 @@ const USAGE: &str = "\
 Usage: cargo xtask CHORE [ARGUMENTS]
 
 Chores, each with a --help of its own:
+  api          Checks the public API against its listing
   bench        Times Surefoot beside Rapier
   costs        Measures how time and memory follow the size of the job
-  determinism  Checks that every scene gives the same bits in every way of running it";
+  determinism  Checks that every scene gives the same bits in every way of running it
+  soak         Sends seeded characters through seeded worlds and real levels, and judges every tick";
 
 /// What command-line programs exit with when they are called wrongly.
 const MISUSE: u8 = 2;
@@ -19,9 +21,11 @@ const MISUSE: u8 = 2;
 fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
+        "api" => run(["--quiet", "--package=surefoot-api", "--bin=api"], arguments),
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
         "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
+        "soak" => run(["--release", "--package=surefoot-soak", "--bin=soak"], arguments),
         "" | "help" | "-h" | "--help" => {
             // A reader such as `head` may close the pipe early.
             let _ = writeln!(io::stdout(), "{USAGE}");

@@ -10,7 +10,7 @@ use crate::words::ticks;
 
 /// Opens a recording, and warns if it was cut.
 pub fn open(path: &Path) -> Result<Recording> {
-    let recording = Recording::open(path).with_context(|| path.display().to_string())?;
+    let recording = Recording::load(path).with_context(|| path.display().to_string())?;
     if recording.is_cut() {
         let whole = ticks(recording.tick_count());
         complain(format_args!("warning: {} was cut; its whole blocks hold {whole}", path.display()));

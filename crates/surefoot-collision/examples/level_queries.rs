@@ -3,10 +3,8 @@
 //! Run it with `cargo run -p surefoot-collision --example level_queries`.
 
 use surefoot_collision::{
-    ColliderDef, Colliders, Filter, Mover, Owner, Shape, clip_mover_velocity, solve_mover,
+    ColliderDef, Colliders, Filter, Mover, Owner, Result, Shape, Vec3, clip_mover_velocity, solve_mover,
 };
-use surefoot_core::Result;
-use surefoot_math::Vec3;
 
 const DT: f64 = 1.0 / 60.0;
 const BRICK: u16 = 7;

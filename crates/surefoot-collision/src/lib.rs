@@ -34,6 +34,8 @@ pub use query::{Hit, Overlap};
 pub use shape::{
     CHUNK_SIZE, HeightField, Hull, Mesh, Part, Shape, ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid,
 };
+pub use surefoot_core::{BodyId, ColliderId, Error, ErrorKind, Result};
+pub use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
 /// For Surefoot's own crates. Nothing here is stable.
 #[doc(hidden)]

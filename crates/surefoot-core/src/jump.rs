@@ -44,6 +44,7 @@ impl JumpTiming {
 
 /// What a [`JumpTimer`] needs to know about one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct JumpInput {
     /// Whether the button is down.
     pub held: bool,
@@ -51,6 +52,14 @@ pub struct JumpInput {
     pub grounded: bool,
     /// Whether its last jump still carries it upward.
     pub rising: bool,
+}
+
+impl JumpInput {
+    crate::setters! {
+        with_held => held: bool,
+        with_grounded => grounded: bool,
+        with_rising => rising: bool,
+    }
 }
 
 /// What to do about jumping in this tick.

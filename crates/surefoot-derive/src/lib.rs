@@ -1,4 +1,4 @@
-//! `#[derive(State)]`. Use it through `surefoot-core`, which documents it.
+//! `#[derive(State)]`. Use it through `surefoot` or `surefoot-core`, which document it.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -7,7 +7,17 @@ use syn::{Data, DeriveInput, Fields, Ident, LitInt, LitStr, Member, Path, parse_
 /// Derives hashing, saving, loading and comparing from one list of fields.
 #[proc_macro_derive(State, attributes(state))]
 pub fn derive_state(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+    derive(input, parse_quote!(::surefoot_core))
+}
+
+/// Derives hashing, saving, loading and comparing from one list of fields, in a crate that depends on `surefoot`.
+#[proc_macro_derive(FacadeState, attributes(state))]
+pub fn derive_facade_state(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    derive(input, parse_quote!(::surefoot))
+}
+
+fn derive(input: proc_macro::TokenStream, home: Path) -> proc_macro::TokenStream {
+    expand(parse_macro_input!(input), home).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 struct Field {
@@ -87,8 +97,7 @@ impl Variant {
     }
 }
 
-fn core_path(input: &DeriveInput) -> syn::Result<Path> {
-    let mut core: Path = parse_quote!(::surefoot_core);
+fn core_path(input: &DeriveInput, mut core: Path) -> syn::Result<Path> {
     for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("state")) {
         attribute.parse_nested_meta(|meta| {
             if !meta.path.is_ident("crate") {
@@ -101,8 +110,8 @@ fn core_path(input: &DeriveInput) -> syn::Result<Path> {
     Ok(core)
 }
 
-fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
-    let core = core_path(&input)?;
+fn expand(mut input: DeriveInput, home: Path) -> syn::Result<TokenStream> {
+    let core = core_path(&input, home)?;
     let (write, read, diff) = match &input.data {
         Data::Struct(data) => {
             let only = Variant::parse(quote!(Self), &input.ident, &data.fields)?;

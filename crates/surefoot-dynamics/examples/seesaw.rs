@@ -1,9 +1,9 @@
 //! Bodies and a joint with no character and no `World`: a weight lands on a seesaw and throws a ball.
 
-use surefoot_collision::{Colliders, Shape};
+use surefoot_collision::{Colliders, Result, Shape};
 use surefoot_dynamics::{BodyDef, ContactPhase, Dynamics, JointDef, Workspace};
 
-fn main() -> surefoot_core::Result<()> {
+fn main() -> Result<()> {
     let (mut colliders, mut dynamics) = (Colliders::default(), Dynamics::default());
     let mut add = |def: BodyDef| dynamics.create_body(&mut colliders, def);
     add(BodyDef::fixed().at([0.0, -0.5, 0.0]).with_shape(Shape::cuboid([50.0, 0.5, 50.0])?))?;

@@ -41,7 +41,7 @@ pub struct Recording<S: Simulation> {
 
 impl<S: Simulation> Recording<S> {
     /// Opens a file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::from_bytes(disk::read::<S>(path.as_ref(), FileKind::Recording)?)
     }
 

@@ -1,7 +1,6 @@
 //! Characters that block each other on a level, with collision and kinematic alone.
 
-use surefoot_collision::{ColliderDef, Colliders, Mobility, Owner, Shape};
-use surefoot_core::{BodyId, Result};
+use surefoot_collision::{BodyId, ColliderDef, Colliders, Mobility, Owner, Result, Shape};
 use surefoot_kinematic::{Character, CharacterDef, NoBodies, Walker};
 
 const DT: f64 = 1.0 / 60.0;

@@ -182,7 +182,7 @@ impl Character {
         let filter = self
             .filter()
             .with_mask(request.mask.unwrap_or(self.settings.mask))
-            .without_colliders(request.ignored());
+            .without_colliders(request.ignored_colliders());
         Motion::new(self, colliders, bodies, filter).make_move(request)
     }
 

@@ -48,14 +48,14 @@ impl Move {
 
     /// Passes through a collider, as when dropping through a platform.
     #[must_use]
-    pub fn ignoring(mut self, collider: ColliderId) -> Self {
+    pub fn without_collider(mut self, collider: ColliderId) -> Self {
         self.ignored.push(collider);
         self
     }
 
     /// The colliders that it passes through.
     #[inline]
-    pub fn ignored(&self) -> &[ColliderId] {
+    pub fn ignored_colliders(&self) -> &[ColliderId] {
         &self.ignored
     }
 }

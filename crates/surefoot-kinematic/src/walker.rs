@@ -175,8 +175,8 @@ impl Walker {
         check::positive("dt", dt, MAX_SETTING)?;
         self.wanted = check::vector("wanted", wanted.into(), limits::MAX_SPEED)?.across(up);
 
-        let input =
-            JumpInput { held: jump_held, grounded: self.grounded, rising: self.velocity.dot(up) > 0.0 };
+        let input = JumpInput::default().with_held(jump_held).with_grounded(self.grounded);
+        let input = input.with_rising(self.velocity.dot(up) > 0.0);
         match self.timer.tick(&jump_timing, input, dt) {
             JumpAction::Jump => self.take_off(self.settings.jump_speed),
             JumpAction::Cut => self.velocity -= up * (self.velocity.dot(up) * (1.0 - jump_timing.jump_cut)),

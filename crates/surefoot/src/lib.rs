@@ -42,20 +42,21 @@ pub use surefoot_collision::{
 pub use surefoot_core::{
     Blocks, BodyId, CharacterId, ColliderId, ConstraintId, ContentHash, Diff, Difference, Error, ErrorKind,
     FORMAT_VERSION, FloatingId, JointId, JumpAction, JumpInput, JumpTimer, JumpTiming, Malformed, Reader,
-    Result, State, StateHash, Writer, diff, hash, limits,
+    Result, StateHash, Writer, diff, hash, limits,
 };
+pub use surefoot_derive::FacadeState as State;
 pub use surefoot_dynamics::{
     Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
     ContactPhase, ContactPoint, Dynamics, Joint, JointChange, JointDef, JointKind, JointMotor, JointReading,
-    Locks,
+    Locks, Workspace,
 };
 pub use surefoot_journal::{
     Checkpoint, Divergence, FileError, JournalOptions, Keyframe, MemorySink, ReplayError, TickNotHeld,
     first_difference,
 };
 pub use surefoot_kinematic::{
-    Carried, Character, CharacterDef, CharacterSettings, CharacterState, Contact, Ground, Move, MoveReport,
-    Ride, SlopeSpeed, SurfaceKind, Walker, WalkerSettings,
+    Bodies, Carried, Character, CharacterDef, CharacterSettings, CharacterState, Contact, Ground, Move,
+    MoveReport, NoBodies, Ride, SlopeSpeed, SurfaceKind, Walker, WalkerSettings,
 };
 pub use surefoot_math as math;
 pub use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
@@ -65,6 +66,12 @@ pub use surefoot_world::{
     Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay, SIMULATION_REVISION,
     SensorEvent, SensorPhase, Snapshot, View, World,
 };
+
+// A glob gives way to the derive macro above, which needs no dependency but this crate, and so brings the trait alone.
+pub use self::state::*;
+mod state {
+    pub use surefoot_core::State;
+}
 
 /// The names that most games use.
 pub mod prelude {

@@ -122,7 +122,7 @@ impl Gait {
         self.normals.tick(ground.map(|ground| ground.normal()), settings.jump_timing.coyote_time, dt);
 
         let (support, rising) = (ground.or(last_support), self.is_jumping());
-        let input = JumpInput { held, grounded: ground.is_some(), rising };
+        let input = JumpInput::default().with_held(held).with_grounded(ground.is_some()).with_rising(rising);
         match (self.timer.tick(&settings.jump_timing, input, dt), &mut self.phase) {
             (JumpAction::Jump, _) => self.start_push(torso, support),
             // The cut waits for the push to end, so that a tap jumps alike at every tick rate.

@@ -14,7 +14,7 @@ const LEAVING_SPEED: f64 = 0.5;
 const SINKING_SHARE: f64 = 0.1;
 
 /// A body for a motor: an upright capsule, or a sphere if `half_height` is 0, that never turns and has no friction.
-pub fn motor_body_def(radius: f64, half_height: f64, mass: f64) -> Result<BodyDef> {
+pub fn motor_body_def(half_height: f64, radius: f64, mass: f64) -> Result<BodyDef> {
     let shape =
         if half_height == 0.0 { Shape::sphere(radius)? } else { Shape::capsule(half_height, radius)? };
     let body = BodyDef::dynamic().with_mass(check::mass("mass", mass)?).with_locks(Locks::ROTATION);

@@ -24,7 +24,7 @@ pub const FORMAT_VERSION: u32 = 1;
 ///
 /// - `#[state(skip)]` marks a cache. It is left out, and read as its default.
 /// - `#[state(since = 2)]` marks a field that a later [`Reader::version`] added. Older bytes give its default.
-/// - `#[state(crate = "surefoot")]`, on the type, says where this trait is if not in `surefoot_core`.
+/// - `#[state(crate = "PATH")]`, on the type, says where this trait is if the crate has been renamed.
 ///
 /// ```
 /// use surefoot_core::{State, diff, hash};

@@ -37,13 +37,13 @@ impl Default for JournalOptions {
 impl JournalOptions {
     /// Sets [`keyframe_interval`](#structfield.keyframe_interval).
     #[must_use]
-    pub fn keyframe_interval(self, keyframe_interval: u64) -> Self {
+    pub fn with_keyframe_interval(self, keyframe_interval: u64) -> Self {
         Self { keyframe_interval, ..self }
     }
 
     /// Sets [`auto_confirm`](#structfield.auto_confirm).
     #[must_use]
-    pub fn auto_confirm(self, auto_confirm: bool) -> Self {
+    pub fn with_auto_confirm(self, auto_confirm: bool) -> Self {
         Self { auto_confirm, ..self }
     }
 }

@@ -88,7 +88,7 @@ impl<const REVISION: u32> Simulation for Game<REVISION> {
 impl Game {
     /// A game with a keyframe every ten ticks, which confirms nothing by itself.
     pub fn recorded() -> Self {
-        Self::recorded_with(JournalOptions::default().keyframe_interval(10))
+        Self::recorded_with(JournalOptions::default().with_keyframe_interval(10))
     }
 
     pub fn recorded_with(options: JournalOptions) -> Self {

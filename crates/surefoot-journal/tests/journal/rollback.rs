@@ -23,13 +23,13 @@ fn ticks_are_written_only_as_they_are_confirmed() {
 
 #[test]
 fn a_host_that_never_rolls_back_need_not_confirm() {
-    let mut game = Game::recorded_with(JournalOptions::default().auto_confirm(true));
+    let mut game = Game::recorded_with(JournalOptions::default().with_auto_confirm(true));
     assert_eq!(open(game.play(9).written()).tick_count(), 9);
 }
 
 #[test]
 fn a_restore_to_the_middle_of_a_long_past_tick_keeps_the_commands_before_it() {
-    let options = JournalOptions::default().keyframe_interval(0);
+    let options = JournalOptions::default().with_keyframe_interval(0);
     let mut game = Game::recorded_with(options);
     let saved = game.play(75).run(Command::Push(7)).board.clone();
     game.run(Command::Load(map("wrong"))).play(200).journal().confirm(75).unwrap();
@@ -91,7 +91,7 @@ fn a_full_disk_stops_the_recording_but_not_the_game() {
     }
 
     let (mut game, sink) = (Game::from_state(Board::default()), MemorySink::default());
-    let options = JournalOptions::default().auto_confirm(true);
+    let options = JournalOptions::default().with_auto_confirm(true);
     game.journal = Some(shared(Journal::new(Disk(sink.clone(), 500.into()), &game.board, options)));
     assert_eq!(game.play(50).board.tick, 50);
 
@@ -110,7 +110,7 @@ fn a_file_is_readable_while_it_is_written() {
     assert!(Journal::<Game>::create(path.join("run"), &game.board, JournalOptions::default()).is_err());
     game.journal = Some(Journal::create(&path, &game.board, JournalOptions::default()).unwrap());
     game.play(5).journal().confirm(10).unwrap();
-    assert_eq!(Recording::<Game>::open(&path).unwrap().tick_count(), 3);
+    assert_eq!(Recording::<Game>::load(&path).unwrap().tick_count(), 3);
 }
 
 proptest! {

@@ -38,7 +38,7 @@ fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_SIZE + 1).unwrap();
     assert!(matches!(snapshot::load::<Game>(&file, &Blocks::default()), Err(FileError::TooLarge { .. })));
-    assert!(matches!(Recording::<Game>::open(&file), Err(FileError::TooLarge { .. })));
+    assert!(matches!(Recording::<Game>::load(&file), Err(FileError::TooLarge { .. })));
 }
 
 #[test]

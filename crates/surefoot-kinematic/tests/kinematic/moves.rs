@@ -17,7 +17,7 @@ fn options_last_for_one_move() {
         assert_near(end(start, Move::by([2.0, 0.0, 0.0]).with_stairs(false)).y, REST);
         assert_near(end(start, Move::by([-3.0, 0.0, 0.0])).x, REACH - 1.0);
         assert_near(end(start, Move::by([-3.0, 0.0, 0.0]).with_mask(1)).x, -3.0);
-        assert_near(end(start, Move::by([-3.0, 0.0, 0.0]).ignoring(wall)).x, -3.0);
+        assert_near(end(start, Move::by([-3.0, 0.0, 0.0]).without_collider(wall)).x, -3.0);
         assert_near(end(above, Move::by([0.0, -0.01, 0.0])).y, REST);
         assert_near(end(above, Move::by([0.0, -0.01, 0.0]).with_snap(false)).y, REST + 0.19);
     }
@@ -53,7 +53,7 @@ fn a_one_way_shelf_is_walked_into_jumped_onto_and_dropped_through() {
         let mut hero = yard.hero([-4.0, REST, 0.0]);
         assert_at(hero.walk([4.0, 0.0, 0.0], 60).end(), [0.0, REST, 0.0]);
         assert_at(hero.launch().walk([0.0; 3], 60).end(), [0.0, 1.0 + REST, 0.0]);
-        hero.make(Move::by([0.0, -0.15, 0.0]).ignoring(shelf));
+        hero.make(Move::by([0.0, -0.15, 0.0]).without_collider(shelf));
         assert_at(hero.walk([0.0; 3], 60).end(), [0.0, REST, 0.0]);
     }
 }

@@ -49,7 +49,7 @@ fn motor(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<Plan
     let radius = table.get("radius")?.unwrap_or(MOTOR_RADIUS);
     let half_height = table.get("half_height")?.unwrap_or(0.0);
     let mass = table.get("mass")?.unwrap_or(MOTOR_MASS);
-    let mut def = table.accept(motor_body_def(radius, half_height, mass))?.at(position);
+    let mut def = table.accept(motor_body_def(half_height, radius, mass))?.at(position);
     def.key = key;
     def.colliders[0] = fields!(table, def.colliders[0].clone(), ColliderDef { layers, mask, user_data });
     let config = motor_settings(table)?.on(MotorConfig::default());

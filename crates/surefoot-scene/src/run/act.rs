@@ -136,7 +136,7 @@ impl Runner {
             }
             Action::MoveOptions(options, ignored) => {
                 let colliders = ignored.iter().flat_map(|&object| self.colliders_of(object));
-                self.driver(index)?.move_options = colliders.fold(options.clone(), Move::ignoring);
+                self.driver(index)?.move_options = colliders.fold(options.clone(), Move::without_collider);
                 Ok(())
             }
             _ => Err(unfit()),

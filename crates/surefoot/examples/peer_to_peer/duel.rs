@@ -116,7 +116,7 @@ impl Duel {
         let outcomes = [first.hear()?, second.hear()?];
         Ok(Self {
             outcomes,
-            recordings: [Recording::open(&roles[0].recording)?, Recording::open(&roles[1].recording)?],
+            recordings: [Recording::load(&roles[0].recording)?, Recording::load(&roles[1].recording)?],
         })
     }
 

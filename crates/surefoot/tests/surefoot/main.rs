@@ -9,6 +9,7 @@ mod floating;
 mod hero;
 mod motor;
 mod objects;
+mod odd_input;
 mod platforms;
 mod prediction;
 mod pushing;

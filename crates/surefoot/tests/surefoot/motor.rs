@@ -16,7 +16,7 @@ struct Hero {
 
 impl Hero {
     fn new(mut yard: Yard, half_height: f64, y: f64) -> Self {
-        let body = yard.add(motor_body_def(0.4, half_height, 80.0).unwrap().at([0.0, y, 0.0]));
+        let body = yard.add(motor_body_def(half_height, 0.4, 80.0).unwrap().at([0.0, y, 0.0]));
         Self { yard, body, motor: Motor::default() }
     }
 

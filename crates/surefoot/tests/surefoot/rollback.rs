@@ -97,7 +97,7 @@ fn detour(world: &mut World, random: &mut Rng) {
 /// Gives the same commands to a straight run, to a recorded one with detours, and to one that is resumed from bytes.
 fn three_runs_agree(start: &Snapshot, mut random: Rng) -> Recording {
     let ([mut straight, mut rewound, mut cold], sink) = ([start; 3].map(World::from), MemorySink::default());
-    rewound.record(sink.clone(), JournalOptions::default().keyframe_interval(16)).unwrap();
+    rewound.record(sink.clone(), JournalOptions::default().with_keyframe_interval(16)).unwrap();
     for _ in 0..300 {
         match random.u32(0..20) {
             0 => detour(&mut rewound, &mut random),

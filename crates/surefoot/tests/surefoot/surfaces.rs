@@ -24,7 +24,8 @@ fn a_one_way_platform_is_walked_through_jumped_onto_and_dropped_through() {
         hero.fall = 5.0;
         assert_near(yard.run(&mut hero, 60).y, 1.0 + REST, 1e-4);
         assert_eq!(yard.ground_of(hero), Some(shelf));
-        yard.world.move_character(hero.id, Move::by([0.0, -0.1, 0.0]).ignoring(yard.collider_of(shelf)))?;
+        yard.world
+            .move_character(hero.id, Move::by([0.0, -0.1, 0.0]).without_collider(yard.collider_of(shelf)))?;
         assert_near(yard.run(&mut hero, 60).y, REST, 1e-4);
         Ok(())
     });

@@ -1,0 +1,38 @@
+//! Runs the samples in the README and the manual. A published crate cannot reach outside its folder to do so.
+
+macro_rules! pages {
+    ($($module:ident: $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $module {}
+        )*
+
+        #[cfg(test)]
+        const PAGES: &[&str] = &[$($path),*];
+    };
+}
+
+pages! {
+    readme: "README.md",
+    bodies: "docs/bodies.md",
+    floating: "docs/floating.md",
+    getting_started: "docs/getting-started.md",
+    kinematic: "docs/kinematic.md",
+    layers: "docs/layers.md",
+    motor: "docs/motor.md",
+    rollback: "docs/rollback.md",
+}
+
+#[test]
+fn no_page_with_a_sample_is_left_out() {
+    for file in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap().map(Result::unwrap)
+    {
+        let page = format!("docs/{}", file.file_name().display());
+        let has_sample =
+            page.ends_with(".md") && std::fs::read_to_string(file.path()).unwrap().contains("```rust");
+        // The plugin runs its own page.
+        assert!(!has_sample || PAGES.contains(&&*page) || page == "docs/bevy.md", "{page}");
+    }
+}

@@ -1,0 +1,210 @@
+//! What a character may not do in a tick.
+
+use std::fmt::{self, Display};
+
+use surefoot::math::{cos, max, min, tan};
+use surefoot::scene::CharacterKind;
+use surefoot::{SlopeSpeed, Vec3, View};
+
+use super::sighting::Capsule;
+use super::{Geometry, Memory, Sighting};
+
+/// A capsule may be this deep in static geometry, in metres.
+const OVERLAP: f64 = 1e-3;
+/// A shorter move, in metres, is none.
+const STILL: f64 = 1e-4;
+/// A way that comes this near a surface, in metres, crosses it.
+const CROSSING: f64 = 1e-6;
+/// A way is open if it is clear when raised by this much, in metres, off the floor that it follows.
+const LIFT: f64 = 0.01;
+/// A walker has shed any speed of its own after this many seconds on the ground without input.
+const BRAKING_TIME: f64 = 1.0;
+/// Whatever has held a capsule up for this many seconds is ground.
+const LONGEST_HANG: f64 = 0.5;
+/// No character's motor, legs and weight together accelerate it by more, in metres a second squared.
+const THRUST: f64 = 150.0;
+/// No jump is faster, in metres a second.
+const JUMP_SPEED: f64 = 7.0;
+/// The solver undoes an overlap no faster, in metres a second.
+const PUSH_OUT_SPEED: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Finite,
+    Overlap,
+    PassingThrough,
+    Stall,
+    Shaking,
+    Hanging,
+    Speed,
+}
+
+impl Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Finite => "has a number that is not finite",
+            Self::Overlap => "overlaps static geometry",
+            Self::PassingThrough => "passes through static geometry",
+            Self::Stall => "stalls with the way open",
+            Self::Shaking => "shakes at rest",
+            Self::Hanging => "hangs in the air",
+            Self::Speed => "has speed from nowhere",
+        })
+    }
+}
+
+/// One tick of one character.
+pub(super) struct Tick<'a> {
+    /// As the tick left it.
+    pub world: &'a View,
+    pub geometry: &'a Geometry,
+    pub dt: f64,
+    pub before: &'a Sighting,
+    pub after: &'a Sighting,
+    pub memory: Memory,
+}
+
+impl Tick<'_> {
+    pub fn broken_rule(&self) -> Option<Rule> {
+        if !self.after.position.is_finite() || !self.after.velocity.is_finite() {
+            return Some(Rule::Finite);
+        }
+        let Some((old, new)) = self.before.capsule.zip(self.after.capsule) else {
+            return self.body_gains_speed().then_some(Rule::Speed);
+        };
+        let rule = if self.is_within(new.core(self.after.position), new.radius - OVERLAP) {
+            Rule::Overlap
+        } else if self.passes_through(&new) {
+            Rule::PassingThrough
+        } else if !self.is_undisturbed() {
+            return None;
+        } else if self.stalls(&old) {
+            Rule::Stall
+        } else if self.shakes(&new) {
+            Rule::Shaking
+        } else if self.memory.hanging > LONGEST_HANG {
+            Rule::Hanging
+        } else if self.capsule_is_thrown() && !self.is_recovering(&old) {
+            Rule::Speed
+        } else {
+            return None;
+        };
+        // It was made inside something, or voxels were put around it. There may be no room to get out.
+        (!self.is_within(old.core(self.before.position), old.radius - OVERLAP)).then_some(rule)
+    }
+
+    pub fn remembered(&self) -> Memory {
+        let Self { memory, after, dt, .. } = self;
+        let count = |time: f64, goes_on: bool| if goes_on { time + dt } else { 0.0 };
+        let is_grounded = after.capsule.is_some_and(|capsule| capsule.ground_normal.is_some());
+        Memory {
+            left_alone: count(memory.left_alone, self.is_idle() && self.is_undisturbed()),
+            on_ground: count(memory.on_ground, is_grounded),
+            in_air: count(memory.in_air, !is_grounded),
+            hanging: count(
+                memory.hanging,
+                !is_grounded && self.is_idle() && self.made().length() < STILL * dt,
+            ),
+            top_speed: max(memory.top_speed, after.input.walk.length() + self.company().unwrap_or(0.0)),
+        }
+    }
+
+    fn made(&self) -> Vec3 {
+        self.after.position - self.before.position
+    }
+
+    fn company(&self) -> Option<f64> {
+        self.before.company.into_iter().chain(self.after.company).reduce(max)
+    }
+
+    fn is_idle(&self) -> bool {
+        self.after.input.walk == Vec3::ZERO && !self.after.input.jump
+    }
+
+    /// Whether all that it did was its own move through geometry that stood still. The first may be a recovery.
+    fn is_undisturbed(&self) -> bool {
+        let size = |seen: &Sighting| seen.capsule.map(|capsule| (capsule.half_height, capsule.radius));
+        self.world.tick() > 1
+            && self.company().is_none()
+            && size(self.before) == size(self.after)
+            && self.before.voxels == self.after.voxels
+    }
+
+    fn is_within(&self, segment: [Vec3; 2], limit: f64) -> bool {
+        self.geometry.is_within(self.world, segment, limit)
+    }
+
+    /// A long move may slide around a corner, so a straight line through one is let off if a bent one is clear.
+    fn passes_through(&self, capsule: &Capsule) -> bool {
+        let (from, to) = (self.before.position, self.after.position);
+        let is_barred = |from: Vec3, to: Vec3| self.is_within([from, to], CROSSING);
+        let offsets =
+            (0..125).map(|i| Vec3::from([i % 5, i / 5 % 5, i / 25].map(|index| f64::from(index - 2))));
+        let mut bends = offsets.map(|offset| from.lerp(to, 0.5) + offset * (0.25 * from.distance(to)));
+        from.distance(to) > capsule.radius
+            && is_barred(from, to)
+            && bends.all(|bend| is_barred(from, bend) || is_barred(bend, to))
+    }
+
+    /// Only the plain host loop asks for a move that the judge can know.
+    fn stalls(&self, capsule: &Capsule) -> bool {
+        let (Some(floor), CharacterKind::Kinematic) = (capsule.ground_normal, self.after.kind) else {
+            return false;
+        };
+        let asked = self.after.input.walk * self.dt;
+        let mut way = asked.with_y(-asked.dot(floor) / floor.y);
+        if capsule.settings.slope_speed == SlopeSpeed::AlongSurface {
+            way = way.clamp_length(asked.length());
+        }
+        let is_launched =
+            self.after.capsule.is_some_and(|capsule| capsule.ground_normal.is_none()) && self.made().y > 0.0;
+        let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
+        falls_short && !is_launched && !self.has_slipped(capsule, way) && self.is_open(capsule, way)
+    }
+
+    /// Whether it went out over a face too steep to stand on, and lost its way by sliding down that.
+    fn has_slipped(&self, capsule: &Capsule, way: Vec3) -> bool {
+        let (drop, lost) = (min(way.y, 0.0) - self.made().y, (way - self.made()).with_y(0.0).length());
+        drop > lost * tan(capsule.settings.max_slope_angle)
+    }
+
+    /// Of all that the capsule touches, the lift takes it this far only from floors.
+    fn is_open(&self, capsule: &Capsule, way: Vec3) -> bool {
+        let room = capsule.radius + capsule.settings.skin + LIFT * cos(capsule.settings.max_slope_angle);
+        let samples = (way.length() / LIFT).ceil();
+        let places =
+            (1..=samples as u32).map(|sample| self.before.position + way * (f64::from(sample) / samples));
+        places.map(|place| capsule.core(place + Vec3::Y * LIFT)).all(|core| !self.is_within(core, room))
+    }
+
+    /// A script may launch it, which is a move straight up that leaves the ground, or is stopped by a ceiling.
+    fn shakes(&self, capsule: &Capsule) -> bool {
+        let wait = if self.after.kind == CharacterKind::Walker { BRAKING_TIME } else { 1.5 * self.dt };
+        let is_at_rest = self.is_idle() && self.memory.left_alone > wait && self.memory.on_ground > wait;
+        let is_launched = capsule.ground_normal.is_none() && self.made().y > 0.0;
+        is_at_rest && !is_launched && self.made().length() > STILL
+    }
+
+    /// A slide may turn a fall sideways, and slipping back off a bank may add as much again as was asked for.
+    fn capsule_is_thrown(&self) -> bool {
+        let (walk, memory) = (self.after.input.walk.length(), self.remembered());
+        let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
+        let fall = if memory.on_ground > 1.5 * self.dt {
+            0.0
+        } else {
+            JUMP_SPEED + self.world.gravity().length() * (self.memory.in_air + self.dt)
+        };
+        self.made().with_y(0.0).length() > (2.0 * own + fall) * self.dt + STILL
+    }
+
+    /// After a deep overlap, getting its whole skin clear can take another move.
+    fn is_recovering(&self, capsule: &Capsule) -> bool {
+        self.is_within(capsule.core(self.before.position), capsule.radius + capsule.settings.skin - OVERLAP)
+    }
+
+    fn body_gains_speed(&self) -> bool {
+        let jump = if self.after.input.jump { JUMP_SPEED } else { 0.0 };
+        let allowed = THRUST * self.dt + jump + PUSH_OUT_SPEED + 2.0 * self.company().unwrap_or(0.0);
+        self.after.velocity.length() > self.before.velocity.length() + allowed
+    }
+}
