@@ -17,6 +17,10 @@ pub struct LevelArguments {
 
 impl LevelArguments {
     pub fn load(&self) -> Result<Level, LevelError> {
-        Level::load(&self.level, LevelOptions::default().with_scale(self.scale).with_up(self.up))
+        Level::load(&self.level, self.options())
+    }
+
+    pub fn options(&self) -> LevelOptions {
+        LevelOptions::default().with_scale(self.scale).with_up(self.up)
     }
 }

@@ -9,6 +9,7 @@ mod recording;
 mod replay;
 mod run;
 mod tour;
+mod walk;
 mod words;
 
 use std::io::{self, Write};
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// As for `diff` and `cmp`: 1 says that two things differ, and this that the question was not answered.
+/// As for `diff` and `cmp`: 1 says that something was found, and this that the question was not answered.
 const TROUBLE: u8 = 2;
 
 /// Surefoot is a deterministic 3D physics engine built around characters.
@@ -33,6 +34,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Inspect(inspect::Inspect),
+    Walk(walk::Walk),
     Replay(replay::Replay),
     Diff(diff::Diff),
 }
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         None => tour::execute(),
         Some(Command::Run(run)) => run.execute(),
         Some(Command::Inspect(inspect)) => inspect.execute(),
+        Some(Command::Walk(walk)) => walk.execute(),
         Some(Command::Replay(replay)) => replay.execute(),
         Some(Command::Diff(diff)) => diff.execute(),
     });

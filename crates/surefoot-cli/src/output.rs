@@ -39,6 +39,10 @@ impl Output {
         self.attempt(|writer| writeln!(writer, "{line}"))
     }
 
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        self.attempt(|writer| writer.write_all(bytes))
+    }
+
     pub fn finish(mut self) -> Result<()> {
         self.attempt(Write::flush)
     }

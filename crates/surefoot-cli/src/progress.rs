@@ -20,7 +20,11 @@ impl Progress {
     }
 
     pub fn advance(&mut self) {
-        self.bar.inc(1);
+        self.advance_by(1);
+    }
+
+    pub fn advance_by(&mut self, ticks: u64) {
+        self.bar.inc(ticks);
         if self.is_waiting && self.bar.elapsed() > PATIENCE {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
             self.is_waiting = false;

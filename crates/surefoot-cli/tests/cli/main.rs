@@ -2,5 +2,7 @@
 
 mod fixture;
 mod inspect;
+mod levels;
 mod recordings;
 mod run;
+mod walk;
