@@ -256,14 +256,18 @@ impl<'a> Explorer<'a> {
     fn try_leg(&mut self, from: SpotId, leg: Leg) -> Result<Option<SpotId>> {
         let roamer = self.camps[from.index()].roamer.as_deref();
         let mut roamer = roamer.expect("a spot keeps its walker while it has legs to try").clone();
-        let start = roamer.position();
+        let (start, ground) = (roamer.position(), roamer.character.ground().map(|ground| ground.point));
         self.trail.clear();
         let ending = roamer.go(leg, self.terrain, &mut self.trail)?;
         self.ticks += self.trail.len() as u64;
         self.progress.advance_by(self.trail.len() as u64);
         if ending == Ending::OutOfTheLevel {
             self.graph.spots[from].has_fall = true;
-            self.falls.push(Fall { from, leg, rim: self.rim().unwrap_or(self.graph.spots[from].foot) });
+            self.falls.push(Fall {
+                from,
+                leg,
+                rim: self.rim().or(ground).unwrap_or(self.graph.spots[from].foot),
+            });
             return Ok(None);
         }
         let known = self.graph.find(self.foot(&roamer));

@@ -26,7 +26,7 @@ pub enum Kind {
 
 pub struct Finding {
     pub kind: Kind,
-    /// Where `inputs` takes the walker.
+    /// The point that stands for it: the rim that `inputs` falls from, or the middle of a trap.
     pub position: Vec3,
     /// Every point at which it was seen.
     pub points: Vec<Vec3>,

@@ -29,7 +29,8 @@ impl Report<'_> {
             0 => "no findings".to_owned(),
             findings => count(findings as u64, "finding", "findings"),
         };
-        format!("{findings} in the {} reached", area(self.verdict.area))
+        let so_far = if self.verdict.is_complete { "" } else { " so far" };
+        format!("{findings} in the {} reached{so_far}", area(self.verdict.area))
     }
 
     pub fn print(&self) -> Result<()> {

@@ -23,10 +23,12 @@ const LEAST_BULK: f64 = 30.0;
 mod worth {
     /// A roof is as large as the floor under it, and must lose.
     pub const INDOORS: f64 = 3.0;
+    /// Under the back of a face: a room with a thin roof, or the ground inside a block.
+    pub const UNDER_A_SHELL: f64 = 1.5;
     /// The back of a face under the back of another is the inside of a solid.
     pub const INSIDE_A_SOLID: f64 = 0.1;
     pub const BACKDROP: f64 = 0.01;
-    /// The factor for a patch that ends in a drop on every side, as a roof or an island does.
+    /// The factor for a patch that no wall faces, such as a roof or an island.
     pub const UNFENCED: f64 = 0.25;
 }
 
@@ -72,12 +74,13 @@ struct Patch {
     samples: Vec<(Vec3, usize)>,
     worth: f64,
     walls: u32,
-    drops: u32,
+    /// Drops, and the backs of walls, which are not meant to be seen.
+    other_ends: u32,
 }
 
 impl Patch {
     fn score(&self) -> f64 {
-        let fenced = f64::from(self.walls) / f64::from((self.walls + self.drops).max(1));
+        let fenced = f64::from(self.walls) / f64::from((self.walls + self.other_ends).max(1));
         self.worth * (worth::UNFENCED + (1.0 - worth::UNFENCED) * fenced)
     }
 
@@ -114,8 +117,8 @@ impl Survey<'_> {
         {
             for &side in &AROUND[..4] {
                 let to = self.grid.middle(beside(self.grid.column(from), side), from.y);
-                let ends = if self.terrain.ray(from + waist, to - from).is_some() {
-                    &mut patch.walls
+                let ends = if let Some(wall) = self.terrain.ray(from + waist, to - from) {
+                    if self.terrain.is_back(&wall) { &mut patch.other_ends } else { &mut patch.walls }
                 } else {
                     let floor = self.terrain.ray(to + waist, waist * -2.0);
                     match floor.map(|floor| (floor, self.worth(&floor))) {
@@ -124,7 +127,7 @@ impl Survey<'_> {
                             continue;
                         }
                         Some((_, None)) => &mut patch.walls,
-                        None => &mut patch.drops,
+                        None => &mut patch.other_ends,
                     }
                 };
                 *ends += 1;
@@ -152,10 +155,9 @@ impl Survey<'_> {
         let width = 2.0 * Aabb::of_points(self.terrain.triangle_hit(floor).0).half_extents().max_element();
         Some(match ceiling {
             _ if width > self.widest => worth::BACKDROP,
-            Some(ceiling) if self.terrain.is_back(&ceiling) && self.terrain.is_back(floor) => {
-                worth::INSIDE_A_SOLID
-            }
-            Some(_) => worth::INDOORS,
+            Some(ceiling) if !self.terrain.is_back(&ceiling) => worth::INDOORS,
+            Some(_) if self.terrain.is_back(floor) => worth::INSIDE_A_SOLID,
+            Some(_) => worth::UNDER_A_SHELL,
             None => 1.0,
         })
     }

@@ -1,6 +1,7 @@
 //! A level as something to walk on and to cast rays at.
 
 use anyhow::Result;
+use surefoot::math::min;
 use surefoot::scene::Level;
 use surefoot::{Aabb, ColliderDef, Colliders, Filter, Hit, Owner, Part, Vec3};
 
@@ -84,7 +85,8 @@ impl Terrain {
     }
 
     pub fn under(&self, point: Vec3) -> Option<Hit> {
-        let end = self.bounds.min.y - 1.0;
+        // From far above, the level would be lost in the rounding.
+        let (point, end) = (point.with_y(min(point.y, self.bounds.max.y + 1.0)), self.bounds.min.y - 1.0);
         (point.y > end).then(|| self.ray(point, Vec3::Y * (end - point.y)))?
     }
 

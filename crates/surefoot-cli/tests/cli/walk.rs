@@ -144,6 +144,14 @@ fn it_starts_indoors_and_on_the_mainland() {
 }
 
 #[test]
+fn it_does_not_start_inside_a_block_that_stands_on_the_floor() {
+    let mut yard = Yard::new(20, 20).with([1, 1], [10, 10], Some(4.0)).with_deck([1.0, 0.0, 1.0], 10.0);
+    yard.wall = None;
+    let report = walk(&yard, "--jump-height 0");
+    assert!(!yard.is_near(vector(&report["spawn"]), [[1.0, 0.0, 1.0], [11.0, 4.0, 11.0]], 0.0), "{report}");
+}
+
+#[test]
 fn a_level_too_large_to_finish_says_so_and_invents_nothing() {
     let mut plain = Yard::new(1, 1);
     plain.tile = 1e5;
@@ -232,12 +240,12 @@ fn reports_and_errors() {
     assert_snapshot!(desk.transcript(&[
         "walk faulty.obj --map map.png --repro scenes",
         "walk faulty.obj --strict --json",
-        "walk sound.obj --strict --spawn (1.5,2,1.5)",
+        "walk sound.obj --strict --spawn (1.5,1e15,1.5)",
         "walk sound.obj --scale 100 --effort 0.01",
         "walk sound.obj --scale 0.01",
         "walk wall.obj --strict",
         "walk sound.obj --spawn -5,0,1",
-        "walk sound.obj --spawn 3,0,4",
+        "walk sound.obj --spawn 2.8,0,4",
         "walk sound.obj --spawn 4,0,4",
         "walk sound.obj --spawn 1,2",
         "walk sound.obj --radius nan",

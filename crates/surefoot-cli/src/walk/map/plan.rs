@@ -64,9 +64,11 @@ impl<'a> Plan<'a> {
         let light = (normal.dot(LIGHT) / LIGHT.y) as f32;
         let ([width, height], [a, b, c]) =
             (self.frame.size, triangle.0.map(|corner| self.frame.pixel(corner)));
+        // Each edge runs down the page, so that the triangles that share it round alike and leave no crack.
+        let edges = [[a, b], [b, c], [c, a]].map(|[p, q]| if p[1] < q[1] { [p, q] } else { [q, p] });
         for row in samples_between(min(a[1], min(b[1], c[1])), max(a[1], max(b[1], c[1])), height) {
             let y = row as f64 + 0.5;
-            let crossings = [[a, b], [b, c], [c, a]].into_iter().filter(|[p, q]| (p[1] <= y) != (q[1] <= y));
+            let crossings = edges.into_iter().filter(|[p, q]| (p[1]..q[1]).contains(&y));
             let crossings = crossings.map(|[p, q]| p[0] + (q[0] - p[0]) * (y - p[1]) / (q[1] - p[1]));
             let (left, right) =
                 crossings.fold((f64::MAX, f64::MIN), |(low, high), x| (min(low, x), max(high, x)));
