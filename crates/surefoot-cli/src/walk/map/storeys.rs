@@ -10,7 +10,7 @@ use crate::walk::terrain::{AROUND, Column, Grid, beside};
 
 const MOST_STOREYS: usize = 4;
 /// A layer gets a plan of its own if it has this share of the top one's cells. A bridge or a table does not.
-const LEAST_SHARE: f64 = 0.025;
+const LEAST_SHARE: f64 = 0.05;
 
 pub type Foot = (Vec3, Footing);
 
