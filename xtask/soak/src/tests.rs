@@ -42,7 +42,7 @@ fn staged(obstacle: &str, keys: &str, events: &[&str]) -> Option<Rule> {
     verdict(&Scene::parse(&text, "staged").unwrap())
 }
 
-const WALL: &str = "shape.box = [0.1, 2, 9]";
+const WALL: &str = "shape.box = [0.1, 9, 9]";
 const WALK: &str = "tick = 0, walk = [3, 0, 0]";
 
 #[test]

@@ -1,8 +1,7 @@
 //! One walker, and the short legs of which every route is made. A leg plays as it would in a scene file, to the bit.
 
 use anyhow::Result;
-use surefoot::{Character, Vec3, Walker};
-use surefoot_kinematic::NoBodies;
+use surefoot::{Character, NoBodies, Vec3, Walker};
 
 use super::build::Build;
 use super::terrain::Terrain;

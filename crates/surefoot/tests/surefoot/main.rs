@@ -14,6 +14,7 @@ mod platforms;
 mod prediction;
 mod pushing;
 mod rollback;
+mod stored_files;
 mod surfaces;
 mod walker;
 mod yard;
