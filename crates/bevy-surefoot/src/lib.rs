@@ -1,0 +1,56 @@
+#![doc = include_str!("../../../docs/bevy.md")]
+
+mod components;
+mod frame;
+#[cfg(feature = "ggrs")]
+mod ggrs;
+mod interpolation;
+mod ledger;
+mod messages;
+mod physics;
+mod plugin;
+mod query;
+mod refusals;
+mod snapshot;
+mod step;
+mod sync;
+mod writeback;
+
+pub use components::body::{
+    AngularDamping, AngularVelocity, ExternalForce, ExternalImpulse, GravityScale, LinearDamping,
+    LinearVelocity, LockedAxes, Mass, PhysicsKey, RigidBody, SleepingDisabled, Teleport,
+};
+pub use components::character::{
+    CharacterInput, CharacterMove, FloatingCharacter, KinematicCharacter, MotorCharacter, Walker,
+};
+pub use components::collider::{
+    Collider, ColliderDensity, CollisionLayers, Friction, MeshCollider, OneWay, Restitution, Sensor,
+    SurfaceVelocity,
+};
+pub use components::joint::{BodyRef, Joint};
+#[cfg(feature = "ggrs")]
+pub use ggrs::SurefootGgrsPlugin;
+pub use interpolation::NoInterpolation;
+pub use messages::{CharacterHit, CollisionEnd, CollisionStart, SensorEnter, SensorExit};
+pub use physics::{Ground, Physics};
+pub use plugin::{Gravity, PhysicsSystems, SubstepCount, SurefootPlugin};
+pub use query::{Overlap, SpatialFilter, SpatialHit, SpatialQuery};
+pub use snapshot::PhysicsSnapshot;
+pub use surefoot;
+
+/// The names that most games use. None of them is in Bevy's prelude.
+pub mod prelude {
+    pub use surefoot::{CharacterSettings, FloatingSettings, Locks, MotorConfig, Move, WalkerSettings};
+
+    #[cfg(feature = "ggrs")]
+    pub use crate::SurefootGgrsPlugin;
+    pub use crate::{
+        AngularDamping, AngularVelocity, CharacterHit, CharacterInput, CharacterMove, Collider,
+        ColliderDensity, CollisionEnd, CollisionLayers, CollisionStart, ExternalForce, ExternalImpulse,
+        FloatingCharacter, Friction, Gravity, GravityScale, Joint, KinematicCharacter, LinearDamping,
+        LinearVelocity, LockedAxes, Mass, MeshCollider, MotorCharacter, NoInterpolation, OneWay, Physics,
+        PhysicsKey, PhysicsSnapshot, PhysicsSystems, Restitution, RigidBody, Sensor, SensorEnter, SensorExit,
+        SleepingDisabled, SpatialFilter, SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity,
+        Teleport, Walker,
+    };
+}

@@ -1,0 +1,89 @@
+//! Narrows a tick down to the entities that may have changed. Naming too many costs time and changes no result.
+
+use std::mem;
+
+use bevy_ecs::archetype::ArchetypeId;
+use bevy_ecs::entity::{Entities, EntityHashMap, EntityHashSet};
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_mesh::Mesh3d;
+use bevy_transform::components::Transform;
+
+use crate::frame::Hierarchy;
+use crate::prelude::*;
+
+pub(super) type IsBody =
+    Or<(With<RigidBody>, With<KinematicCharacter>, With<MotorCharacter>, With<FloatingCharacter>)>;
+type IsPhysical = Or<(IsBody, With<Collider>, With<MeshCollider>)>;
+
+macro_rules! any_changed {
+    ($($Component:ty),*) => { Or<($(Changed<$Component>,)*)> };
+}
+
+/// Markers are left out, as their coming and going changes the archetype.
+type Edited = Or<(
+    any_changed!(Transform, ChildOf, PhysicsKey, RigidBody, LinearVelocity, AngularVelocity),
+    any_changed!(Mass, LinearDamping, AngularDamping, GravityScale, LockedAxes),
+    any_changed!(Collider, MeshCollider, Mesh3d, CollisionLayers),
+    any_changed!(Friction, Restitution, ColliderDensity, SurfaceVelocity),
+    any_changed!(KinematicCharacter, Walker, MotorCharacter, FloatingCharacter),
+)>;
+
+#[derive(SystemParam)]
+pub(crate) struct Watch<'w, 's> {
+    entities: &'w Entities,
+    hierarchy: Hierarchy<'w, 's>,
+    children: Query<'w, 's, &'static Children>,
+    physical: Query<'w, 's, Entity, IsPhysical>,
+    joints: Query<'w, 's, Entity, With<Joint>>,
+    edited: Query<'w, 's, (Entity, Option<&'static ChildOf>), Edited>,
+    /// Physical entities with their ancestors and descendants. A new archetype shows a removal or a disabling, however
+    /// many frames ago it was, where Bevy's own list of removals lasts for two.
+    known: Local<'s, EntityHashMap<ArchetypeId>>,
+    unfinished: Local<'s, Vec<Entity>>,
+}
+
+impl Watch<'_, '_> {
+    /// The entities to look at in this tick, despawned ones too, in no order that means anything.
+    pub fn suspects(&mut self, everything: bool) -> Vec<Entity> {
+        let mut open = mem::take(&mut *self.unfinished);
+        let archetype = |entity| self.entities.get_spawned(entity).ok().map(|place| place.archetype_id);
+        self.known.retain(|&entity, known| {
+            let same = archetype(entity) == Some(*known);
+            if everything || !same {
+                open.push(entity);
+            }
+            same
+        });
+        open.extend(self.physical.iter().filter(|entity| !self.known.contains_key(entity)));
+        for (entity, child_of) in &self.edited {
+            let is_known = |entity| self.known.contains_key(&entity);
+            if is_known(entity) || child_of.is_some_and(|child_of| is_known(child_of.parent())) {
+                open.push(entity);
+            }
+        }
+
+        let mut suspects = EntityHashSet::new();
+        while let Some(entity) = open.pop() {
+            if suspects.insert(entity) {
+                open.extend(self.children.get(entity).into_iter().flatten());
+            }
+        }
+        // A joint depends on entities that are no kin of its own.
+        suspects.extend(&self.joints);
+        for &suspect in &suspects {
+            for entity in self.hierarchy.lineage(suspect) {
+                let is_new = archetype(entity).is_some_and(|now| self.known.insert(entity, now).is_none());
+                if !is_new && entity != suspect {
+                    break;
+                }
+            }
+        }
+        suspects.into_iter().collect()
+    }
+
+    /// Has the next tick look at an entity that is waiting or was refused.
+    pub fn look_again(&mut self, entity: Entity) {
+        self.unfinished.push(entity);
+    }
+}

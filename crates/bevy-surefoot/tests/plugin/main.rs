@@ -1,0 +1,13 @@
+//! The plugin, on apps without a window.
+
+mod bodies;
+mod characters;
+mod colliders;
+mod fixture;
+mod interpolation;
+mod joints;
+mod keys;
+mod messages;
+mod queries;
+mod refusals;
+mod rollback;
