@@ -18,7 +18,7 @@ pub struct Physics {
     pub(crate) departed: Departed,
 }
 
-/// The entities of what was removed since the last step, which that step's successor still has events about.
+/// The entities of what was removed since the last step, for the next step's messages about it.
 #[derive(Debug, Default)]
 pub(crate) struct Departed {
     pub bodies: BTreeMap<BodyId, Entity>,

@@ -22,12 +22,13 @@ fn set_up(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    let [stone, wood, paint, coat] = [(0.5, 0.55, 0.5), (0.7, 0.5, 0.25), (0.2, 0.45, 0.8), (0.9, 0.25, 0.2)]
-        .map(|(red, green, blue)| MeshMaterial3d(materials.add(Color::srgb(red, green, blue))));
+    let [grass, stone, wood, paint, coat] =
+        [(0.3, 0.45, 0.3), (0.75, 0.75, 0.7), (0.7, 0.5, 0.25), (0.2, 0.45, 0.8), (0.9, 0.25, 0.2)]
+            .map(|(red, green, blue)| MeshMaterial3d(materials.add(Color::srgb(red, green, blue))));
     let cube = (Mesh3d(meshes.add(Cuboid::default())), Collider::from(Cuboid::default()));
     let block = |place: Vec3, size: Vec3| (cube.clone(), Transform::from_translation(place).with_scale(size));
 
-    commands.spawn((block(vec3(0.0, -0.5, 0.0), vec3(30.0, 1.0, 20.0)), stone.clone()));
+    commands.spawn((block(vec3(0.0, -0.5, 0.0), vec3(30.0, 1.0, 20.0)), grass));
     for step in 0..6 {
         let (x, height) = (0.6 * step as f32 - 1.3, 0.2 * (step + 1) as f32);
         commands.spawn((block(vec3(x, height / 2.0, 0.0), vec3(0.6, height, 3.0)), stone.clone()));
@@ -45,7 +46,7 @@ fn set_up(
         DirectionalLight { illuminance: 4000.0, shadow_maps_enabled: true, ..default() },
         from(-3.0, 8.0, 4.0),
     ));
-    commands.spawn((Camera3d::default(), Tonemapping::AcesFitted, from(0.0, 6.0, 12.0)));
+    commands.spawn((Camera3d::default(), Tonemapping::AcesFitted, from(-2.0, 5.0, 11.0)));
 }
 
 fn steer(keys: Res<ButtonInput<KeyCode>>, mut input: Single<&mut CharacterInput>) {

@@ -55,6 +55,11 @@ impl Watch<'_, '_> {
             }
             same
         });
+        // No query sees the children of a disabled entity, so they are found from below.
+        let is_hidden = |entity| archetype(entity).is_some() && !self.hierarchy.is_active(entity);
+        if open.iter().copied().any(is_hidden) {
+            open.extend(self.known.keys().copied().filter(|&entity| is_hidden(entity)));
+        }
         open.extend(self.physical.iter().filter(|entity| !self.known.contains_key(entity)));
         for (entity, child_of) in &self.edited {
             let is_known = |entity| self.known.contains_key(&entity);

@@ -177,13 +177,14 @@ fn a_despawn_is_noticed_however_many_frames_pass_before_the_next_tick() {
 fn a_disabled_body_leaves_the_world_with_its_children_and_comes_back() {
     let mut game = Game::weightless();
     let body = game.spawn((cube(0.0, 0.0, 0.0), LinearVelocity(Vec3::X), children![Collider::sphere(1.0)]));
+    game.spawn((RigidBody::Static, ChildOf(body)));
     game.run(SECOND);
     game.entity(body).insert(Disabled);
     game.run(4);
     assert_eq!(game.census(), [0; 3]);
     game.entity(body).remove::<Disabled>();
     game.run(SECOND);
-    assert_eq!(game.census(), [1, 2, 0]);
+    assert_eq!(game.census(), [2, 2, 0]);
     assert_near(game.position(body), [2.0, 0.0, 0.0], 1e-5);
 }
 

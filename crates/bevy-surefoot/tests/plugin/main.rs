@@ -1,6 +1,7 @@
 //! The plugin, on apps without a window.
 
 mod bodies;
+mod chaos;
 mod characters;
 mod colliders;
 mod fixture;
