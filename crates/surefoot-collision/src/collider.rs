@@ -17,6 +17,7 @@ pub struct Material {
     /// In kilograms a cubic metre, 1000 by default. At 0 the collider adds no mass.
     pub density: f64,
     /// How fast the surface runs, as on a conveyor belt, in the body's frame.
+    #[state(sparse)]
     pub surface_velocity: Vec3,
     /// The material index that hits report on a convex shape. Triangles, cells and voxels have their own.
     pub index: u16,
@@ -45,6 +46,7 @@ pub struct ColliderDef {
     /// Its geometry.
     pub shape: Shape,
     /// Where it sits in its body's frame.
+    #[state(sparse)]
     pub local_pose: Pose,
     /// How its surface behaves.
     pub material: Material,

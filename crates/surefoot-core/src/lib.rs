@@ -28,5 +28,6 @@ pub mod internal {
         pub use crate::check::*;
     }
     pub use crate::id::ArenaId;
+    pub use crate::state::sparse::Sparse;
     pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, SharedList};
 }

@@ -132,3 +132,22 @@ fn refusals_name_the_field_the_value_and_the_range() {
     assert_eq!(message(f64::NAN), "radius is NaN, but must be finite");
     assert_eq!(message(2e4), "radius is 20000.0, outside the limits of 0.0 to 10000.0");
 }
+
+#[test]
+fn a_sparse_field_takes_a_byte_at_its_default_and_keeps_every_other_bit() {
+    use surefoot_math::{Pose, Vec3};
+
+    #[derive(State)]
+    struct Place(#[state(sparse)] Pose);
+
+    for (pose, size) in
+        [(Pose::IDENTITY, 1), (Pose::at(Vec3::new(0.0, -0.0, 0.0)), 57), (Pose::at(Vec3::X), 57)]
+    {
+        let mut out = surefoot_core::Writer::new();
+        Place(pose).write(&mut out);
+        let bytes = out.take_bytes();
+        assert_eq!(bytes.len(), size);
+        let read: Place = surefoot_core::Reader::new(&bytes).whole().unwrap();
+        assert_eq!(surefoot_core::diff(&read.0, &pose), []);
+    }
+}

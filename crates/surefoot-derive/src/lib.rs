@@ -24,6 +24,8 @@ struct Field {
     member: Member,
     /// A cache: not written, and read as its default.
     skip: bool,
+    /// Written through `surefoot_core::internal::Sparse`.
+    sparse: bool,
     /// The format version that added it.
     since: Option<LitInt>,
     mine: Ident,
@@ -41,11 +43,13 @@ impl Variant {
     fn parse(path: TokenStream, name: &Ident, fields: &Fields) -> syn::Result<Self> {
         let fields = fields.iter().zip(fields.members()).enumerate().map(|(index, (source, member))| {
             let (mine, theirs) = (format_ident!("mine_{index}"), format_ident!("theirs_{index}"));
-            let mut field = Field { member, skip: false, since: None, mine, theirs };
+            let mut field = Field { member, skip: false, sparse: false, since: None, mine, theirs };
             for attribute in source.attrs.iter().filter(|attribute| attribute.path().is_ident("state")) {
                 attribute.parse_nested_meta(|meta| {
                     if meta.path.is_ident("skip") {
                         field.skip = true;
+                    } else if meta.path.is_ident("sparse") {
+                        field.sparse = true;
                     } else if meta.path.is_ident("since") {
                         field.since = Some(meta.value()?.parse()?);
                     } else {
@@ -71,17 +75,25 @@ impl Variant {
 
     fn write(&self, core: &Path, tag: Option<u8>) -> TokenStream {
         let (pattern, tag) = (self.pattern(|field| &field.mine), tag.into_iter());
-        let values = self.stored().map(|field| &field.mine);
-        quote!(#pattern => { #(#core::State::write(&#tag, out);)* #(#core::State::write(#values, out);)* })
+        let writes = self.stored().map(|Field { mine, sparse, .. }| match sparse {
+            true => quote!(#core::internal::Sparse::write_sparsely(#mine, out)),
+            false => quote!(#core::State::write(#mine, out)),
+        });
+        quote!(#pattern => { #(#core::State::write(&#tag, out);)* #(#writes;)* })
     }
 
     fn read(&self, core: &Path) -> TokenStream {
-        let (read, default) =
-            (quote!(#core::State::read(input)?), quote!(::core::default::Default::default()));
-        let values = self.fields.iter().map(|field| match &field.since {
-            _ if field.skip => default.clone(),
-            Some(version) => quote!(if input.version() >= #version { #read } else { #default }),
-            None => read.clone(),
+        let default = quote!(::core::default::Default::default());
+        let values = self.fields.iter().map(|field| {
+            let read = match field.sparse {
+                true => quote!(#core::internal::Sparse::read_sparsely(input)?),
+                false => quote!(#core::State::read(input)?),
+            };
+            match &field.since {
+                _ if field.skip => default.clone(),
+                Some(version) => quote!(if input.version() >= #version { #read } else { #default }),
+                None => read,
+            }
         });
         let (path, members) = (&self.path, self.fields.iter().map(|field| &field.member));
         quote!(#path { #(#members: #values),* })

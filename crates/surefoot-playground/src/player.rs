@@ -55,7 +55,7 @@ impl Player {
             }
             Kind::Motor => {
                 let half_height = core(MOTOR_HALF_HEIGHT, crouched);
-                let def = motor_body_def(MOTOR_RADIUS, half_height, MOTOR_MASS)?.with_key(PLAYER_KEY);
+                let def = motor_body_def(half_height, MOTOR_RADIUS, MOTOR_MASS)?.with_key(PLAYER_KEY);
                 let centre = feet + Vec3::Y * (half_height + MOTOR_RADIUS);
                 (world.create_body(def.at(centre))?, Gait::Motor(Motor::default()))
             }
@@ -158,6 +158,6 @@ fn resize_motor(world: &mut World, id: BodyId, crouched: bool) -> Result<()> {
     let (old, new) = (core(MOTOR_HALF_HEIGHT, !crouched), core(MOTOR_HALF_HEIGHT, crouched));
     let body = world.body(id)?;
     let (collider, centre) = (body.colliders()[0], body.position() + Vec3::Y * (new - old));
-    world.replace_collider(collider, motor_body_def(MOTOR_RADIUS, new, MOTOR_MASS)?.colliders.remove(0))?;
+    world.replace_collider(collider, motor_body_def(new, MOTOR_RADIUS, MOTOR_MASS)?.colliders.remove(0))?;
     world.teleport_body(id, Pose::at(centre))
 }

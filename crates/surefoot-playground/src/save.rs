@@ -29,7 +29,7 @@ impl Story {
 
     fn record(&self, file: File) -> Result<()> {
         let mut world = World::default();
-        world.record(BufWriter::new(file), JournalOptions::default().auto_confirm(true))?;
+        world.record(BufWriter::new(file), JournalOptions::default().with_auto_confirm(true))?;
         let mut game = Game::new(&self.scene, self.start, world)?;
         self.intents.iter().try_for_each(|intent| game.tick(intent))?;
         ensure!(game.runner().world().hash() == self.end, "the same input led to another state");

@@ -87,7 +87,7 @@ fn open_level(path: &Path, options: Options, spawn: Option<Start>) -> Result<Con
 }
 
 fn open_recording(path: &Path) -> Result<Recording> {
-    Recording::open(path).map_err(|error| {
+    Recording::load(path).map_err(|error| {
         let hint = match error {
             surefoot::FileError::WrongKind { .. } => {
                 "; a scene's name ends in .toml, and a level's in .obj, .gltf or .glb"

@@ -13,8 +13,6 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const DT: f64 = 1.0 / 60.0;
 const PLAYERS: u64 = 16;
 const CRATES: u64 = 200;
-/// The most bytes that a joiner unpacks, whatever the host sends.
-const MAX_SNAPSHOT: usize = 16 << 20;
 
 fn height(x: f64, z: f64) -> f64 {
     2.0 * sin(0.11 * x) * cos(0.13 * z) + 0.4 * sin(0.53 * x + 1.0) * sin(0.47 * z)
@@ -43,7 +41,6 @@ struct Match {
 
 /// What the host sends.
 struct Welcome {
-    /// A snapshot is plain numbers, many of them zero, so it is worth compressing.
     world: Vec<u8>,
     walkers: Vec<u8>,
 }
@@ -95,13 +92,11 @@ impl Match {
     fn welcome(&self, known: impl IntoIterator<Item = ContentHash>) -> Result<Welcome> {
         let mut walkers = Writer::new();
         self.walkers.write(&mut walkers);
-        let world = lz4_flex::compress(&self.world.to_bytes_without(known)?);
-        Ok(Welcome { world, walkers: walkers.take_bytes() })
+        Ok(Welcome { world: self.world.to_bytes_without(known)?, walkers: walkers.take_bytes() })
     }
 
     fn join(welcome: &Welcome, geometry: &Blocks) -> Result<Self> {
-        let snapshot =
-            Snapshot::from_bytes_with(&lz4_flex::decompress(&welcome.world, MAX_SNAPSHOT)?, geometry)?;
+        let snapshot = Snapshot::from_bytes_with(&welcome.world, geometry)?;
         Ok(Self { world: World::from(&snapshot), walkers: Reader::new(&welcome.walkers).whole()? })
     }
 }

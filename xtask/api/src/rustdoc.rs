@@ -27,7 +27,7 @@ pub fn document_libraries() -> Result<Vec<Library>> {
         cargo().args(["metadata", "--no-deps", "--format-version=1"]).stderr(Stdio::inherit()).output()?;
     let metadata: Value = serde_json::from_slice(&metadata.stdout).context("cargo metadata failed")?;
     run(cargo()
-        .args(["doc", "--workspace", "--all-features", "--lib", "--no-deps"])
+        .args(["doc", "--workspace", "--exclude=surefoot-playground", "--all-features", "--no-deps"])
         .env("RUSTDOC", env::current_exe()?)
         .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
         .env(STANDING_IN, "1"))?;

@@ -55,7 +55,7 @@ pub(crate) struct MotorSpec {
 
 impl MotorSpec {
     fn body_def(&self) -> Result<BodyDef> {
-        let mut def = motor_body_def(self.radius, self.half_height, self.mass)?;
+        let mut def = motor_body_def(self.half_height, self.radius, self.mass)?;
         (def.colliders[0].layers, def.colliders[0].mask) = (self.layers, self.mask);
         Ok(def)
     }

@@ -4,6 +4,8 @@ mod blocks;
 mod diff;
 mod impls;
 mod reader;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub(crate) mod sparse;
 mod writer;
 
 use std::fmt;

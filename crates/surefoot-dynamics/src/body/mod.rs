@@ -36,7 +36,9 @@ pub struct Body {
     pub(crate) velocity: Vec3,
     pub(crate) angular_velocity: Vec3,
     /// To act throughout the next step.
+    #[state(sparse)]
     pub(crate) force: Vec3,
+    #[state(sparse)]
     pub(crate) torque: Vec3,
     pub(crate) given_mass: Option<f64>,
     pub(crate) bulk: Bulk,

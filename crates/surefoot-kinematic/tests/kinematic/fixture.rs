@@ -3,7 +3,6 @@
 use std::ops::{Deref, RangeBounds};
 
 pub use surefoot_collision::*;
-pub use surefoot_core::*;
 pub use surefoot_kinematic::*;
 pub use surefoot_math::*;
 

@@ -75,7 +75,7 @@ impl Drive for Session<'_> {
 
 /// The player after each tick of a recording, which must be whole and must verify.
 pub fn track(path: &Path) -> Vec<Figure> {
-    let recording = Recording::open(path).unwrap();
+    let recording = Recording::load(path).unwrap();
     assert!(!recording.is_cut());
     let (mut replay, mut track) = (recording.replay().unwrap(), Vec::new());
     while replay.step().unwrap().is_some() {

@@ -95,7 +95,7 @@ fn a_saved_recording_holds_the_play_without_what_was_rewound_and_replaces_no_fil
 
     assert_eq!(fs::read_to_string(folder.path().join("playground-1.rec")).unwrap(), "mine");
     assert_eq!((track(&first).len(), track(&second).len()), (300, 220));
-    assert!(Recording::open(second).unwrap().ticks().map(|tick| tick.hash).eq(hashes));
+    assert!(Recording::load(second).unwrap().ticks().map(|tick| tick.hash).eq(hashes));
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod characters;
 mod movers;
 mod scenery;
 
+use std::f64::consts::TAU;
+
 use surefoot::math::sin_cos;
 use surefoot::{Quat, Vec3};
 
@@ -91,7 +93,7 @@ impl Dice {
 
     /// A level unit vector, often along an axis.
     fn heading(&mut self) -> Vec3 {
-        let (sine, cosine) = sin_cos(self.between(0.0, 6.283));
+        let (sine, cosine) = sin_cos(self.between(0.0, TAU));
         if self.chance(0.15) {
             self.pick([Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z])
         } else {
@@ -100,7 +102,7 @@ impl Dice {
     }
 
     fn yaw(&mut self) -> Quat {
-        Quat::from_rotation_y(self.usually(0.0, 0.0, 6.283))
+        Quat::from_rotation_y(self.usually(0.0, 0.0, TAU))
     }
 
     fn lean(&mut self, most: f64) -> Quat {

@@ -156,16 +156,19 @@ impl Tick<'_> {
         if capsule.settings.slope_speed == SlopeSpeed::AlongSurface {
             way = way.clamp_length(asked.length());
         }
-        let is_launched =
-            self.after.capsule.is_some_and(|capsule| capsule.ground_normal.is_none()) && self.made().y > 0.0;
+        // A slope may bend away from its tangent, and lead into a wall that the tangent passes over.
+        if floor.y < 1.0 {
+            way = way.clamp_length(0.5 * capsule.radius);
+        }
         let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
-        falls_short && !is_launched && !self.has_slipped(capsule, way) && self.is_open(capsule, way)
+        falls_short && !self.has_slipped(capsule, way) && self.is_open(capsule, way)
     }
 
-    /// Whether it went out over a face too steep to stand on, and lost its way by sliding down that.
+    /// Whether it left the ground, or lost its way by sliding down a face too steep to stand on.
     fn has_slipped(&self, capsule: &Capsule, way: Vec3) -> bool {
         let (drop, lost) = (min(way.y, 0.0) - self.made().y, (way - self.made()).with_y(0.0).length());
-        drop > lost * tan(capsule.settings.max_slope_angle)
+        let is_airborne = self.after.capsule.is_some_and(|capsule| capsule.ground_normal.is_none());
+        is_airborne || drop > lost * tan(capsule.settings.max_slope_angle)
     }
 
     /// Of all that the capsule touches, the lift takes it this far only from floors.
