@@ -104,32 +104,3 @@ fn scenes_and_saved_runs_open_and_play_to_their_end() {
         }
     }
 }
-
-#[test]
-#[ignore = "temporary"]
-fn write_samples() {
-    fs::create_dir_all(folder(1)).unwrap();
-    for (name, _) in SAMPLES {
-        fs::copy(format!("{}/../../scenes/{name}.toml", env!("CARGO_MANIFEST_DIR")), sample(name, "toml"))
-            .unwrap();
-        let mut world = World::default();
-        world
-            .record_to_file(
-                sample(name, "recording"),
-                surefoot::JournalOptions::default().with_keyframe_interval(200),
-            )
-            .unwrap();
-        let mut runner = Runner::with_world(&Scene::load(sample(name, "toml")).unwrap(), world).unwrap();
-        while !runner.is_finished() {
-            runner.tick().unwrap();
-            if runner.ticks_played() == 100 {
-                fs::write(sample(name, "saved"), runner.save().to_bytes().unwrap()).unwrap();
-            }
-            if runner.ticks_played() == 150 {
-                runner.world().save(sample(name, "snapshot")).unwrap();
-                fs::write(sample(name, "txt"), describe(runner.world())).unwrap();
-            }
-        }
-        runner.world_mut().finish_recording().unwrap();
-    }
-}

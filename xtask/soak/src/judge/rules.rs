@@ -156,10 +156,6 @@ impl Tick<'_> {
         if capsule.settings.slope_speed == SlopeSpeed::AlongSurface {
             way = way.clamp_length(asked.length());
         }
-        // A slope may bend away from its tangent, and lead into a wall that the tangent passes over.
-        if floor.y < 1.0 {
-            way = way.clamp_length(0.5 * capsule.radius);
-        }
         let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
         falls_short && !self.has_slipped(capsule, way) && self.is_open(capsule, way)
     }
@@ -171,13 +167,17 @@ impl Tick<'_> {
         is_airborne || drop > lost * tan(capsule.settings.max_slope_angle)
     }
 
-    /// Of all that the capsule touches, the lift takes it this far only from floors.
+    /// Of all that the capsule touches, the lift takes it this far only from floors. Its round foot adds a little.
     fn is_open(&self, capsule: &Capsule, way: Vec3) -> bool {
-        let room = capsule.radius + capsule.settings.skin + LIFT * cos(capsule.settings.max_slope_angle);
+        let reach = capsule.radius + capsule.settings.skin;
+        let room = reach + LIFT * cos(capsule.settings.max_slope_angle) + LIFT * LIFT / (2.0 * reach);
         let samples = (way.length() / LIFT).ceil();
-        let places =
+        let mut places =
             (1..=samples as u32).map(|sample| self.before.position + way * (f64::from(sample) / samples));
-        places.map(|place| capsule.core(place + Vec3::Y * LIFT)).all(|core| !self.is_within(core, room))
+        // A slope may bend away from its tangent, and lead into a wall that the tangent passes over.
+        let keeps_to_floor = |place: Vec3| way.y == 0.0 || self.is_within(capsule.core(place), reach + LIFT);
+        places
+            .all(|place| !self.is_within(capsule.core(place + Vec3::Y * LIFT), room) && keeps_to_floor(place))
     }
 
     /// A script may launch it, which is a move straight up that leaves the ground, or is stopped by a ceiling.
@@ -192,11 +192,8 @@ impl Tick<'_> {
     fn capsule_is_thrown(&self) -> bool {
         let (walk, memory) = (self.after.input.walk.length(), self.remembered());
         let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
-        let fall = if memory.on_ground > 1.5 * self.dt {
-            0.0
-        } else {
-            JUMP_SPEED + self.world.gravity().length() * (self.memory.in_air + self.dt)
-        };
+        let jump = if memory.on_ground > 1.5 * self.dt { 0.0 } else { JUMP_SPEED };
+        let fall = jump + self.world.gravity().length() * (self.memory.in_air + self.dt);
         self.made().with_y(0.0).length() > (2.0 * own + fall) * self.dt + STILL
     }
 
