@@ -1,4 +1,8 @@
-#![doc = include_str!("../../../docs/bevy.md")]
+//! Surefoot's physics and characters for Bevy 0.19. `docs/bevy.md` in the repository is its manual.
+//!
+//! Add [`SurefootPlugin`], and give entities a [`Collider`], a [`RigidBody`], a [`Joint`] or a character such as
+//! [`Walker`], which a [`CharacterInput`] steers. [`SpatialQuery`] casts rays and shapes, and the resource
+//! [`Physics`] has the engine's world. Order systems against [`PhysicsSystems`].
 
 mod components;
 mod frame;
@@ -54,3 +58,8 @@ pub mod prelude {
         Teleport, Walker,
     };
 }
+
+/// Runs the manual's samples. A package has no such file, so no other build may read it.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}

@@ -8,7 +8,7 @@ use surefoot::{Recording, Vec3};
 
 use crate::floor::{self, Start};
 
-const ARENA: &str = include_str!("../../../scenes/arena.toml");
+const ARENA: &str = include_str!("../arena.toml");
 /// Clear of the paths of the arena's own characters, with the whole yard in view.
 const ARENA_START: Start = Start { feet: Vec3::new(2.5, 0.0, 7.0), heading: 0.3 };
 

@@ -75,8 +75,15 @@ fn the_arenas_lift_and_ferry_come_back_to_where_they_began() {
 }
 
 /// A published crate can embed only what lies in its own folder.
+/// A package cannot reach outside its folder.
 #[test]
-fn the_commands_copy_of_the_obstacle_course_is_up_to_date() {
-    let read = |folder| fs::read(repository().join(folder).join("obstacle-course.toml")).unwrap();
-    assert!(read("scenes") == read("crates/surefoot-cli"), "copy it from scenes/ to crates/surefoot-cli/");
+fn the_programs_have_true_copies_of_the_scenes_that_are_built_in() {
+    for (program, scene) in [("surefoot-cli", "obstacle-course.toml"), ("surefoot-playground", "arena.toml")]
+    {
+        let read = |folder: &str| fs::read(repository().join(folder).join(scene)).unwrap();
+        assert!(
+            read("scenes") == read(&format!("crates/{program}")),
+            "copy scenes/{scene} to crates/{program}"
+        );
+    }
 }
