@@ -32,7 +32,8 @@ impl Build {
 
     pub fn make(self, toolchain: &Toolchain) -> Result<Probe> {
         let mut cargo = toolchain.cargo();
-        cargo.args(["build", "--quiet", "-p", "surefoot-probe", "--message-format=json-render-diagnostics"]);
+        cargo.args(["build", "--quiet", "--package=surefoot-audit", "--bin=probe", "--no-default-features"]);
+        cargo.arg("--message-format=json-render-diagnostics");
         let output =
             self.configure(&mut cargo).stderr(Stdio::inherit()).output().context("cannot start cargo")?;
         ensure!(output.status.success(), "the probe does not build, for the reasons above");

@@ -26,7 +26,7 @@ impl Target {
     /// The command that runs a program of this target, whose path goes last.
     pub fn emulator(self) -> Vec<OsString> {
         match self {
-            Self::Wasm32 => vec!["node".into(), workspace().join("xtask/probe/run.mjs").into()],
+            Self::Wasm32 => vec!["node".into(), workspace().join("xtask/audit/probe/run.mjs").into()],
             Self::Aarch64 => vec!["qemu-aarch64".into(), "-L".into(), "/usr/aarch64-linux-gnu".into()],
         }
     }
