@@ -84,7 +84,7 @@ impl Tick<'_> {
             Rule::Shaking
         } else if self.memory.hanging > LONGEST_HANG {
             Rule::Hanging
-        } else if self.capsule_is_thrown() && !self.is_recovering(&old) {
+        } else if self.capsule_is_thrown(&new) && !self.is_recovering(&old) {
             Rule::Speed
         } else {
             return None;
@@ -180,21 +180,27 @@ impl Tick<'_> {
             .all(|place| !self.is_within(capsule.core(place + Vec3::Y * LIFT), room) && keeps_to_floor(place))
     }
 
-    /// A script may launch it, which is a move straight up that leaves the ground, or is stopped by a ceiling.
+    /// The judge does not see a script's `launch`, but only a rise that ends in the air or under a ceiling.
+    fn may_have_jumped(&self, capsule: &Capsule) -> bool {
+        let raised = capsule.core(self.after.position + Vec3::Y * LIFT);
+        let is_under_ceiling = || self.is_within(raised, capsule.radius + capsule.settings.skin - OVERLAP);
+        self.made().y > 0.0 && (capsule.ground_normal.is_none() || is_under_ceiling())
+    }
+
     fn shakes(&self, capsule: &Capsule) -> bool {
         let wait = if self.after.kind == CharacterKind::Walker { BRAKING_TIME } else { 1.5 * self.dt };
         let is_at_rest = self.is_idle() && self.memory.left_alone > wait && self.memory.on_ground > wait;
-        let is_launched = capsule.ground_normal.is_none() && self.made().y > 0.0;
-        is_at_rest && !is_launched && self.made().length() > STILL
+        is_at_rest && self.made().length() > STILL && !self.may_have_jumped(capsule)
     }
 
     /// A slide may turn a fall sideways, and slipping back off a bank may add as much again as was asked for.
-    fn capsule_is_thrown(&self) -> bool {
+    fn capsule_is_thrown(&self, capsule: &Capsule) -> bool {
         let (walk, memory) = (self.after.input.walk.length(), self.remembered());
         let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
-        let jump = if memory.on_ground > 1.5 * self.dt { 0.0 } else { JUMP_SPEED };
-        let fall = jump + self.world.gravity().length() * (self.memory.in_air + self.dt);
-        self.made().with_y(0.0).length() > (2.0 * own + fall) * self.dt + STILL
+        let fall = self.world.gravity().length() * (self.memory.in_air + self.dt);
+        let excess = (self.made().with_y(0.0).length() - STILL) / self.dt - (2.0 * own + fall);
+        excess > JUMP_SPEED
+            || (excess > 0.0 && memory.on_ground > 1.5 * self.dt && !self.may_have_jumped(capsule))
     }
 
     /// After a deep overlap, getting its whole skin clear can take another move.
