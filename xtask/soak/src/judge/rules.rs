@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use surefoot::math::{cos, max, min, tan};
+use surefoot::math::{cos, max, tan};
 use surefoot::scene::CharacterKind;
 use surefoot::{SlopeSpeed, Vec3, View};
 
@@ -162,7 +162,7 @@ impl Tick<'_> {
 
     /// Whether it left the ground, or lost its way by sliding down a face too steep to stand on.
     fn has_slipped(&self, capsule: &Capsule, way: Vec3) -> bool {
-        let (drop, lost) = (min(way.y, 0.0) - self.made().y, (way - self.made()).with_y(0.0).length());
+        let (drop, lost) = (way.y - self.made().y, (way - self.made()).with_y(0.0).length());
         let is_airborne = self.after.capsule.is_some_and(|capsule| capsule.ground_normal.is_none());
         is_airborne || drop > lost * tan(capsule.settings.max_slope_angle)
     }
