@@ -17,7 +17,6 @@ use crate::writeback::destination;
 
 /// A body as its components describe it.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 pub(crate) struct BodySpec {
     pub kind: Kind,
     pub tuning: Tuning,
@@ -34,7 +33,6 @@ pub(crate) struct BodySpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 pub(crate) enum Kind {
     Rigid(BodyType),
     Character { half_height: f64, radius: f64, settings: CharacterSettings, walker: Option<WalkerSettings> },
@@ -43,7 +41,6 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 pub(crate) struct MotorSpec {
     pub half_height: f64,
     pub radius: f64,
@@ -62,7 +59,6 @@ impl MotorSpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 pub(crate) struct Tuning {
     pub mass: Option<f64>,
     pub linear_damping: f64,

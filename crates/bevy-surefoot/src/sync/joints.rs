@@ -11,7 +11,6 @@ use crate::{Joint, Physics};
 
 /// A joint as its component describes it, with its bodies named by key.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 pub(crate) struct JointSpec {
     build: Build,
     limits: Option<[f64; 2]>,
@@ -21,7 +20,6 @@ pub(crate) struct JointSpec {
 
 /// What the engine cannot change in a joint.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
-#[state(crate = "surefoot")]
 struct Build {
     kind: JointKind,
     body: u64,
