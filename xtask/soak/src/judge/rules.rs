@@ -96,7 +96,7 @@ impl Tick<'_> {
     pub fn remembered(&self) -> Memory {
         let Self { memory, after, dt, .. } = self;
         let count = |time: f64, goes_on: bool| if goes_on { time + dt } else { 0.0 };
-        let is_grounded = after.capsule.is_some_and(|capsule| capsule.ground_normal.is_some());
+        let is_grounded = after.is_grounded();
         Memory {
             left_alone: count(memory.left_alone, self.is_idle() && self.is_undisturbed()),
             on_ground: count(memory.on_ground, is_grounded),
@@ -163,13 +163,12 @@ impl Tick<'_> {
     /// Whether it left the ground, or lost its way by sliding down a face too steep to stand on.
     fn has_slipped(&self, capsule: &Capsule, way: Vec3) -> bool {
         let (drop, lost) = (way.y - self.made().y, (way - self.made()).with_y(0.0).length());
-        let is_airborne = self.after.capsule.is_some_and(|capsule| capsule.ground_normal.is_none());
-        is_airborne || drop > lost * tan(capsule.settings.max_slope_angle)
+        !self.after.is_grounded() || drop > lost * tan(capsule.settings.max_slope_angle)
     }
 
     /// Of all that the capsule touches, the lift takes it this far only from floors. Its round foot adds a little.
     fn is_open(&self, capsule: &Capsule, way: Vec3) -> bool {
-        let reach = capsule.radius + capsule.settings.skin;
+        let reach = capsule.reach();
         let room = reach + LIFT * cos(capsule.settings.max_slope_angle) + LIFT * LIFT / (2.0 * reach);
         let samples = (way.length() / LIFT).ceil();
         let mut places =
@@ -183,8 +182,8 @@ impl Tick<'_> {
     /// The judge does not see a script's `launch`, but only a rise that ends in the air or under a ceiling.
     fn may_have_jumped(&self, capsule: &Capsule) -> bool {
         let raised = capsule.core(self.after.position + Vec3::Y * LIFT);
-        let is_under_ceiling = || self.is_within(raised, capsule.radius + capsule.settings.skin - OVERLAP);
-        self.made().y > 0.0 && (capsule.ground_normal.is_none() || is_under_ceiling())
+        let is_under_ceiling = || self.is_within(raised, capsule.reach() - OVERLAP);
+        self.made().y > 0.0 && (!self.after.is_grounded() || is_under_ceiling())
     }
 
     fn shakes(&self, capsule: &Capsule) -> bool {
@@ -205,7 +204,7 @@ impl Tick<'_> {
 
     /// After a deep overlap, getting its whole skin clear can take another move.
     fn is_recovering(&self, capsule: &Capsule) -> bool {
-        self.is_within(capsule.core(self.before.position), capsule.radius + capsule.settings.skin - OVERLAP)
+        self.is_within(capsule.core(self.before.position), capsule.reach() - OVERLAP)
     }
 
     fn body_gains_speed(&self) -> bool {

@@ -30,6 +30,11 @@ pub struct Capsule {
 }
 
 impl Capsule {
+    /// How far from its core it keeps every surface.
+    pub fn reach(&self) -> f64 {
+        self.radius + self.settings.skin
+    }
+
     pub fn core(&self, center: Vec3) -> [Vec3; 2] {
         [center - Vec3::Y * self.half_height, center + Vec3::Y * self.half_height]
     }
@@ -50,6 +55,11 @@ pub struct Memory {
 }
 
 impl Sighting {
+    /// It is known only of a kinematic character.
+    pub fn is_grounded(&self) -> bool {
+        self.capsule.is_some_and(|capsule| capsule.ground_normal.is_some())
+    }
+
     pub fn of_all<'a>(runner: &'a Runner, geometry: &'a Geometry) -> impl Iterator<Item = Self> + 'a {
         let world: &View = runner.world();
         let movers = world.bodies().filter(|(_, body)| body.body_type() != BodyType::Static);
