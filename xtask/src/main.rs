@@ -13,7 +13,11 @@ Chores, each with a --help of its own:
   bench        Times Surefoot beside Rapier
   costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it
-  soak         Sends seeded characters through seeded worlds and real levels, and judges every tick";
+  soak         Sends seeded characters through seeded worlds and real levels, and judges every tick
+  test         Runs `cargo test` on all but the window, Bevy and Rapier";
+
+/// The packages that build the window, Bevy and Rapier.
+const HEAVY: [&str; 3] = ["surefoot-playground", "bevy-surefoot", "surefoot-benches"];
 
 /// What command-line programs exit with when they are called wrongly.
 const MISUSE: u8 = 2;
@@ -26,6 +30,7 @@ fn main() -> ExitCode {
         "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
         "soak" => run(["--release", "--package=surefoot-soak", "--bin=soak"], arguments),
+        "test" => test(arguments),
         "" | "help" | "-h" | "--help" => {
             // A reader such as `head` may close the pipe early.
             let _ = writeln!(io::stdout(), "{USAGE}");
@@ -39,13 +44,20 @@ fn main() -> ExitCode {
 }
 
 fn run(program: [&str; 3], arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .arg("run")
-        .args(program)
-        .arg("--")
-        .args(arguments)
-        .status();
-    match status {
+    finish(cargo().arg("run").args(program).arg("--").args(arguments))
+}
+
+fn test(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let exclusions = HEAVY.map(|package| format!("--exclude={package}"));
+    finish(cargo().args(["test", "--workspace"]).args(exclusions).args(arguments))
+}
+
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+fn finish(cargo: &mut Command) -> ExitCode {
+    match cargo.status() {
         Ok(status) => {
             status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from)
         }
