@@ -17,12 +17,13 @@ mod polygon;
 mod primitive;
 mod text;
 mod transform;
-mod vector;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use surefoot_collision::Shape;
+
+use nalgebra::Vector3;
 
 use self::builder::Builder;
 pub use self::error::{LevelError, LevelErrorKind};
@@ -30,7 +31,6 @@ pub(crate) use self::error::{excerpt, one_line};
 use self::file::Folder;
 pub use self::options::{LevelOptions, ParseUpAxisError, UpAxis};
 pub(crate) use self::text::decode;
-use self::vector::{cross, dot, sub};
 
 /// The triangles of an OBJ, glTF or GLB file, in metres with y up.
 ///
@@ -135,9 +135,8 @@ impl Level {
     /// The sum of the triangles' areas, in square metres.
     pub fn area(&self) -> f64 {
         let area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
-            let normal = cross(sub(b, a), sub(c, a));
-            0.5 * dot(normal, normal).sqrt()
+            let [a, b, c] = triangle.map(|index| Vector3::from(self.vertices[index as usize]));
+            0.5 * (b - a).cross(&(c - a)).norm()
         };
         self.triangles.iter().map(area).sum()
     }

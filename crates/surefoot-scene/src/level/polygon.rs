@@ -1,8 +1,7 @@
 //! Cutting a face into triangles.
 
 use earcut::Earcut;
-
-use super::vector::{cross, sub};
+use nalgebra::Vector3;
 
 /// A corner this close to an edge, as a share of the edge's length, lies on it. It absorbs rounding.
 const ON_EDGE: f64 = 1e-12;
@@ -33,12 +32,9 @@ impl Triangulator {
 
     /// Projects the face along its normal's main axis, to run anticlockwise. False if it has no normal.
     fn flatten(&mut self, corners: &[[f64; 3]]) -> bool {
-        let local = |corner: &[f64; 3]| sub(*corner, corners[0]);
-        let mut normal = [0.0; 3];
-        for pair in corners.windows(2) {
-            let part = cross(local(&pair[0]), local(&pair[1]));
-            normal = [0, 1, 2].map(|axis| normal[axis] + part[axis]);
-        }
+        let local = |corner: &[f64; 3]| Vector3::from(*corner) - Vector3::from(corners[0]);
+        let normal: Vector3<f64> =
+            corners.windows(2).map(|pair| local(&pair[0]).cross(&local(&pair[1]))).sum();
         let axis =
             (1..3).fold(0, |best, axis| if normal[axis].abs() > normal[best].abs() { axis } else { best });
         let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);

@@ -1,22 +1,25 @@
 //! The affine transforms of glTF nodes.
 
+use nalgebra::{Matrix3, Matrix4, Vector3};
+
 use super::error::{LevelError, malformed};
-use super::vector::{cross, dot};
 
 #[derive(Clone, Copy)]
 pub(super) struct Transform {
-    axes: [[f64; 3]; 3],
-    origin: [f64; 3],
+    axes: Matrix3<f64>,
+    origin: Vector3<f64>,
 }
 
 impl Transform {
-    pub(super) const IDENTITY: Self =
-        Self { axes: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]], origin: [0.0; 3] };
+    pub(super) const IDENTITY: Self = Self {
+        axes: Matrix3::new(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0),
+        origin: Vector3::new(0.0, 0.0, 0.0),
+    };
 
     /// Takes a 4 × 4 matrix, column by column.
     pub(super) fn from_matrix(matrix: &[f64; 16]) -> Self {
-        let column = |start: usize| [matrix[start], matrix[start + 1], matrix[start + 2]];
-        Self { axes: [0, 4, 8].map(column), origin: column(12) }
+        let matrix = Matrix4::from_column_slice(matrix);
+        Self { axes: matrix.fixed_view::<3, 3>(0, 0).into(), origin: matrix.column(3).xyz() }
     }
 
     /// Scales, then rotates, then translates.
@@ -38,25 +41,20 @@ impl Transform {
             [s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)],
         ];
         let scale = scale.unwrap_or([1.0; 3]);
-        let axes = [0, 1, 2].map(|axis| turned[axis].map(|value| value * scale[axis]));
-        Ok(Self { axes, origin: translation.unwrap_or([0.0; 3]) })
+        let axes = Matrix3::from_fn(|row, column| turned[column][row] * scale[column]);
+        Ok(Self { axes, origin: translation.unwrap_or_default().into() })
     }
 
     /// The transform that applies `inner` first, then this one.
     pub(super) fn after(&self, inner: &Self) -> Self {
-        Self { axes: inner.axes.map(|axis| self.vector(axis)), origin: self.point(inner.origin) }
+        Self { axes: self.axes * inner.axes, origin: self.axes * inner.origin + self.origin }
     }
 
     pub(super) fn point(&self, point: [f64; 3]) -> [f64; 3] {
-        let turned = self.vector(point);
-        [0, 1, 2].map(|axis| turned[axis] + self.origin[axis])
+        (self.axes * Vector3::from(point) + self.origin).into()
     }
 
     pub(super) fn mirrors(&self) -> bool {
-        dot(cross(self.axes[0], self.axes[1]), self.axes[2]) < 0.0
-    }
-
-    fn vector(&self, vector: [f64; 3]) -> [f64; 3] {
-        [0, 1, 2].map(|row| dot(self.axes.map(|axis| axis[row]), vector))
+        self.axes.determinant() < 0.0
     }
 }
