@@ -18,6 +18,9 @@ pub struct Replay {
     /// Write a line of JSON for each tick; `-` is standard output
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Check no hash, so that a recording of another revision plays; each keyframe puts it back on track
+    #[arg(long)]
+    unverified: bool,
 }
 
 impl Replay {
@@ -29,7 +32,8 @@ impl Replay {
         let fault = match self.play(&recording)? {
             Ok(()) if self.traces_to_stdout() => return Ok(ExitCode::SUCCESS),
             Ok(()) => {
-                say([format!("{name}: {} replayed, and every hash matches", ticks(recording.tick_count()))])?;
+                let verdict = if self.unverified { "unverified" } else { "and every hash matches" };
+                say([format!("{name}: {} replayed, {verdict}", ticks(recording.tick_count()))])?;
                 return Ok(ExitCode::SUCCESS);
             }
             Err(ReplayError::Mismatch { tick, recorded, replayed, .. }) => {
@@ -44,7 +48,10 @@ impl Replay {
             }
             Err(error @ ReplayError::OtherRevision { .. }) => {
                 let keyframes = count(recording.keyframes().count() as u64, "keyframe", "keyframes");
-                bail!("{name}: {error}; it holds {} and {keyframes}", ticks(recording.tick_count()))
+                bail!(
+                    "{name}: {error}; it holds {} and {keyframes}, which --unverified plays",
+                    ticks(recording.tick_count())
+                )
             }
             Err(error) => return Err(error).with_context(|| name.to_string()),
         };
@@ -54,7 +61,8 @@ impl Replay {
 
     /// The outer error is the trace's, and the inner one the recording's.
     fn play(&self, recording: &Recording) -> Result<Result<(), ReplayError>> {
-        let mut replay = match recording.replay() {
+        let replay = if self.unverified { recording.replay_unverified() } else { recording.replay() };
+        let mut replay = match replay {
             Ok(replay) => replay,
             Err(error) => return Ok(Err(error)),
         };

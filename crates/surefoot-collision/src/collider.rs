@@ -129,12 +129,16 @@ impl From<Shape> for ColliderDef {
 pub enum Mobility {
     /// Nothing does.
     #[default]
+    #[state(tag = 0)]
     Static,
     /// The host does, and it shoves characters.
+    #[state(tag = 1)]
     Kinematic,
     /// A solver does, and it does not shove kinematic characters.
+    #[state(tag = 2)]
     Dynamic,
     /// It is a kinematic character's capsule.
+    #[state(tag = 3)]
     Character,
 }
 

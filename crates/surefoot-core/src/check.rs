@@ -1,8 +1,33 @@
 //! Checks on input, worded alike everywhere.
 
+use std::hint::black_box;
+
 use surefoot_math::{Pose, Quat, Vec3};
 
-use crate::{Error, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
+
+/// Refuses to work on a thread whose arithmetic is not IEEE's default, since its bits would differ from a peer's.
+/// Safe Rust cannot read the mode, so this tries sums that each other mode gets wrong.
+#[inline]
+pub fn float_mode() -> Result<()> {
+    let [tiny, one, most_of_a_step] = black_box([f64::from_bits(1), 1.0, 0.75 * f64::EPSILON]);
+    let keeps_subnormals = (tiny + tiny).to_bits() != 0;
+    let rounds_to_nearest = one + most_of_a_step > 1.0 && one + most_of_a_step * 0.5 == 1.0;
+    if keeps_subnormals && rounds_to_nearest {
+        return Ok(());
+    }
+    Err(wrong_float_mode(keeps_subnormals))
+}
+
+#[cold]
+fn wrong_float_mode(keeps_subnormals: bool) -> Error {
+    let fault = match keeps_subnormals {
+        true => "does not round to nearest",
+        false => "flushes subnormal numbers to zero (flush-to-zero or denormals-are-zero)",
+    };
+    let problem = format_args!("of this thread {fault}, so its results would differ from other machines'");
+    Error::new(ErrorKind::State, "floating-point mode", problem)
+}
 
 #[inline]
 pub fn finite(field: &'static str, value: f64) -> Result<f64> {

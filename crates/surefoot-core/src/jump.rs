@@ -9,6 +9,7 @@ const ROUNDING: f64 = 1e-9;
 
 /// How forgiving a jump is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct JumpTiming {
     /// A press this many seconds after walking off an edge still jumps; 0.1 by default. With none, players
@@ -76,6 +77,7 @@ pub enum JumpAction {
 
 /// Remembers the button and the ground for long enough to forgive an early or a late press.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 pub struct JumpTimer {
     held: bool,
     /// Seconds since a press that has not jumped yet.

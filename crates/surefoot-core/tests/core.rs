@@ -38,12 +38,24 @@ fn derived_state_reads_back_and_names_what_differs() {
 }
 
 #[test]
-fn a_later_field_is_absent_from_earlier_bytes_and_a_cache_from_all() {
+fn a_cache_is_in_no_bytes() {
     #[derive(Debug, PartialEq, State)]
-    struct Grown(u8, #[state(since = 2)] u8, #[state(skip)] u8);
-    assert_eq!(Reader::new(&[7]).with_version(1).whole(), Ok(Grown(7, 0, 0)));
-    assert_eq!(Reader::new(&[7, 8]).with_version(2).whole(), Ok(Grown(7, 8, 0)));
-    assert_eq!(hash(&Grown(7, 8, 1)), hash(&Grown(7, 8, 2)));
+    struct Cached(u8, #[state(skip)] u8);
+    assert_eq!(Reader::new(&[7]).whole(), Ok(Cached(7, 0)));
+    assert_eq!(hash(&Cached(7, 1)), hash(&Cached(7, 2)));
+}
+
+#[test]
+fn a_hash_is_the_xxh3_of_the_bytes_at_any_length() {
+    for length in (0..700).chain([100_000]) {
+        let numbers = Vec::from_iter(random_numbers().take(length));
+        let plain = [
+            &(length as u32).to_le_bytes()[..],
+            &Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes())),
+        ];
+        assert_eq!(bytes(&numbers), plain.concat());
+        assert_eq!(hash(&numbers).0, xxhash_rust::xxh3::xxh3_64(&plain.concat()));
+    }
 }
 
 #[test]

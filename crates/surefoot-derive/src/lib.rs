@@ -1,8 +1,13 @@
 //! `#[derive(State)]`. Use it through `surefoot` or `surefoot-core`, which document it.
 
+mod attributes;
+mod variant;
+
+use attributes::{Attributes, Place};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Fields, Ident, LitInt, LitStr, Member, Path, parse_macro_input, parse_quote};
+use quote::quote;
+use syn::{Data, DataEnum, DeriveInput, Ident, Path, parse_macro_input, parse_quote};
+use variant::{Context, Variant};
 
 /// Derives hashing, saving, loading and comparing from one list of fields.
 #[proc_macro_derive(State, attributes(state))]
@@ -20,133 +25,45 @@ fn derive(input: proc_macro::TokenStream, home: Path) -> proc_macro::TokenStream
     expand(parse_macro_input!(input), home).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-struct Field {
-    member: Member,
-    /// A cache: not written, and read as its default.
-    skip: bool,
-    /// Written through `surefoot_core::internal::Sparse`.
-    sparse: bool,
-    /// The format version that added it.
-    since: Option<LitInt>,
-    mine: Ident,
-    theirs: Ident,
+/// The bodies of the trait's three methods.
+struct Methods {
+    write: TokenStream,
+    read: TokenStream,
+    diff: TokenStream,
 }
 
-/// A struct, or one variant of an enum.
-struct Variant {
-    path: TokenStream,
-    name: String,
-    fields: Vec<Field>,
-}
-
-impl Variant {
-    fn parse(path: TokenStream, name: &Ident, fields: &Fields) -> syn::Result<Self> {
-        let fields = fields.iter().zip(fields.members()).enumerate().map(|(index, (source, member))| {
-            let (mine, theirs) = (format_ident!("mine_{index}"), format_ident!("theirs_{index}"));
-            let mut field = Field { member, skip: false, sparse: false, since: None, mine, theirs };
-            for attribute in source.attrs.iter().filter(|attribute| attribute.path().is_ident("state")) {
-                attribute.parse_nested_meta(|meta| {
-                    if meta.path.is_ident("skip") {
-                        field.skip = true;
-                    } else if meta.path.is_ident("sparse") {
-                        field.sparse = true;
-                    } else if meta.path.is_ident("since") {
-                        field.since = Some(meta.value()?.parse()?);
-                    } else {
-                        return Err(meta.error("expected `skip` or `since = VERSION`"));
-                    }
-                    Ok(())
-                })?;
-            }
-            Ok(field)
-        });
-        Ok(Self { path, name: name.to_string(), fields: fields.collect::<syn::Result<_>>()? })
-    }
-
-    fn stored(&self) -> impl Iterator<Item = &Field> {
-        self.fields.iter().filter(|field| !field.skip)
-    }
-
-    fn pattern(&self, binding: fn(&Field) -> &Ident) -> TokenStream {
-        let path = &self.path;
-        let (members, bindings) = (self.stored().map(|field| &field.member), self.stored().map(binding));
-        quote!(#path { #(#members: #bindings,)* .. })
-    }
-
-    fn write(&self, core: &Path, tag: Option<u8>) -> TokenStream {
-        let (pattern, tag) = (self.pattern(|field| &field.mine), tag.into_iter());
-        let writes = self.stored().map(|Field { mine, sparse, .. }| match sparse {
-            true => quote!(#core::internal::Sparse::write_sparsely(#mine, out)),
-            false => quote!(#core::State::write(#mine, out)),
-        });
-        quote!(#pattern => { #(#core::State::write(&#tag, out);)* #(#writes;)* })
-    }
-
-    fn read(&self, core: &Path) -> TokenStream {
-        let default = quote!(::core::default::Default::default());
-        let values = self.fields.iter().map(|field| {
-            let read = match field.sparse {
-                true => quote!(#core::internal::Sparse::read_sparsely(input)?),
-                false => quote!(#core::State::read(input)?),
-            };
-            match &field.since {
-                _ if field.skip => default.clone(),
-                Some(version) => quote!(if input.version() >= #version { #read } else { #default }),
-                None => read,
-            }
-        });
-        let (path, members) = (&self.path, self.fields.iter().map(|field| &field.member));
-        quote!(#path { #(#members: #values),* })
-    }
-
-    fn diff(&self, core: &Path) -> TokenStream {
-        let steps = self.stored().map(|Field { member, mine, theirs, .. }| match member {
-            Member::Unnamed(_) if self.fields.len() == 1 => quote!(#core::State::diff(#mine, #theirs, diff)),
-            _ => quote!(diff.field(stringify!(#member), #mine, #theirs)),
-        });
-        let (mine, theirs) = (self.pattern(|field| &field.mine), self.pattern(|field| &field.theirs));
-        quote!((#mine, #theirs) => { #(#steps;)* })
-    }
-}
-
-fn core_path(input: &DeriveInput, mut core: Path) -> syn::Result<Path> {
-    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident("state")) {
-        attribute.parse_nested_meta(|meta| {
-            if !meta.path.is_ident("crate") {
-                return Err(meta.error("expected `crate = \"PATH\"`"));
-            }
-            core = meta.value()?.parse::<LitStr>()?.parse()?;
-            Ok(())
-        })?;
-    }
-    Ok(core)
-}
-
-fn expand(mut input: DeriveInput, home: Path) -> syn::Result<TokenStream> {
-    let core = core_path(&input, home)?;
-    let (write, read, diff) = match &input.data {
+fn expand(mut item: DeriveInput, home: Path) -> syn::Result<TokenStream> {
+    let place = if matches!(item.data, Data::Enum(_)) { Place::Enum } else { Place::Struct };
+    let Attributes { core, own_version, since, was, dropped, .. } = Attributes::parse(&item.attrs, place)?;
+    let context = Context::new(core.unwrap_or(home), own_version);
+    let Methods { write, read, diff } = match &item.data {
         Data::Struct(data) => {
-            let only = Variant::parse(quote!(Self), &input.ident, &data.fields)?;
-            let read = only.read(&core);
-            (only.write(&core, None), quote!(::core::result::Result::Ok(#read)), only.diff(&core))
+            let only = Variant::parse(quote!(Self), &item.ident, &data.fields, dropped)?;
+            let read = only.read(&context);
+            let read = quote!(::core::result::Result::Ok(#read));
+            Methods { write: only.write(&context, None), read, diff: only.diff(&context) }
         }
-        Data::Enum(data) if data.variants.len() <= 256 => {
-            let variants = data.variants.iter().map(|syn::Variant { ident, fields, .. }| {
-                Variant::parse(quote!(Self::#ident), ident, fields)
-            });
-            enum_bodies(&core, &input.ident, &variants.collect::<syn::Result<Vec<_>>>()?)
-        }
+        Data::Enum(data) if data.variants.len() <= 256 => enum_methods(&context, &item.ident, data)?,
         _ => {
             return Err(syn::Error::new_spanned(
-                &input,
+                &item,
                 "expected a struct, or an enum of 256 variants at most",
             ));
         }
     };
-    for parameter in input.generics.type_params_mut() {
+    let Context { core, input, version } = &context;
+    let convert = since.zip(was).map(|(since, was)| {
+        quote! {
+            if #version < #since {
+                let converted = ::core::convert::TryFrom::try_from(<#was as #core::State>::read(#input)?);
+                return converted.map_err(|problem| #core::Malformed::new(format!("{problem}")));
+            }
+        }
+    });
+    for parameter in item.generics.type_params_mut() {
         parameter.bounds.push(parse_quote!(#core::State));
     }
-    let (name, (parameters, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
+    let (name, (parameters, arguments, bounds)) = (&item.ident, item.generics.split_for_impl());
     Ok(quote! {
         #[automatically_derived]
         impl #parameters #core::State for #name #arguments #bounds {
@@ -154,7 +71,8 @@ fn expand(mut input: DeriveInput, home: Path) -> syn::Result<TokenStream> {
             fn write(&self, out: &mut #core::Writer) {
                 match self { #write }
             }
-            fn read(input: &mut #core::Reader<'_>) -> ::core::result::Result<Self, #core::Malformed> {
+            fn read(#input: &mut #core::Reader<'_>) -> ::core::result::Result<Self, #core::Malformed> {
+                #convert
                 #read
             }
             fn diff(&self, other: &Self, diff: &mut #core::Diff) {
@@ -164,14 +82,32 @@ fn expand(mut input: DeriveInput, home: Path) -> syn::Result<TokenStream> {
     })
 }
 
-fn enum_bodies(core: &Path, name: &Ident, variants: &[Variant]) -> (TokenStream, TokenStream, TokenStream) {
-    let tags: Vec<u8> = (0..=u8::MAX).take(variants.len()).collect();
-    let writes = variants.iter().zip(&tags).map(|(variant, &tag)| variant.write(core, Some(tag)));
-    let reads = variants.iter().map(|variant| variant.read(core));
-    let diffs = variants.iter().map(|variant| variant.diff(core));
+/// Each variant with its tag: the written one, or its place if none of them has one.
+fn tagged_variants(data: &DataEnum) -> syn::Result<(Vec<u8>, Vec<Variant>)> {
+    let (mut tags, mut variants, mut are_written) = (Vec::new(), Vec::new(), None);
+    for (syn::Variant { attrs, ident, fields, .. }, place) in data.variants.iter().zip(0..=u8::MAX) {
+        let Attributes { tag, dropped, .. } = Attributes::parse(attrs, Place::Variant)?;
+        if *are_written.get_or_insert(tag.is_some()) != tag.is_some() {
+            return Err(syn::Error::new_spanned(ident, "give every variant a `tag`, or none"));
+        }
+        let tag = tag.unwrap_or(place);
+        if tags.contains(&tag) {
+            return Err(syn::Error::new_spanned(ident, format!("an earlier variant has the tag {tag}")));
+        }
+        tags.push(tag);
+        variants.push(Variant::parse(quote!(Self::#ident), ident, fields, dropped)?);
+    }
+    Ok((tags, variants))
+}
+
+fn enum_methods(context: &Context, name: &Ident, data: &DataEnum) -> syn::Result<Methods> {
+    let (Context { core, input, .. }, (tags, variants)) = (context, tagged_variants(data)?);
+    let writes = variants.iter().zip(&tags).map(|(variant, &tag)| variant.write(context, Some(tag)));
+    let reads = variants.iter().map(|variant| variant.read(context));
+    let diffs = variants.iter().map(|variant| variant.diff(context));
     let (paths, names) = (variants.iter().map(|v| &v.path), variants.iter().map(|v| &v.name));
     let read = quote! {
-        match <u8 as #core::State>::read(input)? {
+        match <u8 as #core::State>::read(#input)? {
             #(#tags => ::core::result::Result::Ok(#reads),)*
             tag => ::core::result::Result::Err(
                 #core::Malformed::new(format!("{tag} is no kind of {}", stringify!(#name))),
@@ -186,5 +122,5 @@ fn enum_bodies(core: &Path, name: &Ident, variants: &[Variant]) -> (TokenStream,
             diff.report(name(self), name(other));
         }
     };
-    (quote!(#(#writes)*), read, diff)
+    Ok(Methods { write: quote!(#(#writes)*), read, diff })
 }

@@ -12,8 +12,10 @@ use crate::link::{Ends, Link};
 #[non_exhaustive]
 pub enum ConstraintKind {
     /// That of one anchor past the other along the axis, with a force.
+    #[state(tag = 0)]
     Linear,
     /// The spin of one body past the other about the axis, with a torque.
+    #[state(tag = 1)]
     Angular,
 }
 
@@ -144,7 +146,7 @@ impl Dynamics {
         let def = self.checked_constraint(def)?;
         self.constraints.check_room(1)?;
         let id = self.constraints.insert(Constraint { def, force: 0.0, warm_force: def.warm_force });
-        self.tie(Link::Constraint(id));
+        self.attach_link(Link::Constraint(id));
         Ok(id)
     }
 
@@ -152,16 +154,16 @@ impl Dynamics {
     pub fn set_constraint(&mut self, id: ConstraintId, def: ConstraintDef) -> Result<()> {
         self.constraints.get(id)?;
         let def = self.checked_constraint(def)?;
-        self.untie(Link::Constraint(id));
+        self.detach_link(Link::Constraint(id));
         self.constraints[id].def = def;
-        self.tie(Link::Constraint(id));
+        self.attach_link(Link::Constraint(id));
         Ok(())
     }
 
     /// Removes a constraint, and wakes its bodies.
     pub fn destroy_constraint(&mut self, id: ConstraintId) -> Result<()> {
         self.constraints.get(id)?;
-        self.untie(Link::Constraint(id));
+        self.detach_link(Link::Constraint(id));
         self.constraints.remove(id).map(drop)
     }
 

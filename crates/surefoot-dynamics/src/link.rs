@@ -6,7 +6,9 @@ use crate::Dynamics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
 pub(crate) enum Link {
+    #[state(tag = 0)]
     Joint(JointId),
+    #[state(tag = 1)]
     Constraint(ConstraintId),
 }
 
@@ -46,14 +48,14 @@ impl Dynamics {
         ends.iter().for_each(|id| self.wake(id));
     }
 
-    pub(crate) fn tie(&mut self, link: Link) {
+    pub(crate) fn attach_link(&mut self, link: Link) {
         for id in self.ends(link).iter() {
             self.wake(id);
             self.bodies[id].links.push(link);
         }
     }
 
-    pub(crate) fn untie(&mut self, link: Link) {
+    pub(crate) fn detach_link(&mut self, link: Link) {
         for id in self.ends(link).iter() {
             self.wake(id);
             self.bodies[id].links.retain(|other| *other != link);

@@ -19,7 +19,7 @@ use crate::tolerances::{CONTACT_MARGIN, MAX_STRAY};
 
 /// A sleeping body's place in its island.
 #[derive(Clone, Copy, Debug, State)]
-pub(crate) struct Slumber {
+pub(crate) struct IslandLink {
     pub next: BodyId,
     pub contacts: Option<RestingId>,
 }
@@ -63,7 +63,7 @@ impl Dynamics {
         loop {
             let body = &mut self.bodies[id];
             (body.rest_time, body.strayed) = (0.0, MAX_STRAY);
-            let Some(Slumber { next, mut contacts }) = body.slumber.take() else { return };
+            let Some(IslandLink { next, mut contacts }) = body.island.take() else { return };
             self.awake.push(id);
             while let Some(resting) = contacts.and_then(|resting| self.resting.remove(resting).ok()) {
                 self.contacts.make_mut().push(resting.contact);
@@ -121,17 +121,17 @@ impl Dynamics {
                     }
                 }
             }
-            self.lull(id, id);
+            self.put_to_sleep(id, id);
             self.shelve_sleepers();
         }
     }
 
     /// Stops an awake body and links it into a ring. [`shelve_sleepers`](Self::shelve_sleepers) must follow.
-    pub(crate) fn lull(&mut self, id: BodyId, next: BodyId) {
+    pub(crate) fn put_to_sleep(&mut self, id: BodyId, next: BodyId) {
         let body = &mut self.bodies[id];
         body.set_velocities(Vec3::ZERO, Vec3::ZERO);
         (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
-        body.slumber = Some(Slumber { next, contacts: None });
+        body.island = Some(IslandLink { next, contacts: None });
     }
 
     /// Takes what has stopped out of the lists that a step walks.
@@ -141,8 +141,8 @@ impl Dynamics {
         contacts.make_mut().retain(|&contact| {
             let asleep = |id: &BodyId| bodies.find(*id).is_some_and(|body| body.is_sleeping());
             let Some(owner) = contact.bodies.into_iter().find(asleep) else { return true };
-            if let Some(slumber) = bodies[owner].slumber.as_mut().filter(|_| contact.points.count > 0) {
-                slumber.contacts = Some(resting.insert(RestingContact { contact, next: slumber.contacts }));
+            if let Some(island) = bodies[owner].island.as_mut().filter(|_| contact.points.count > 0) {
+                island.contacts = Some(resting.insert(RestingContact { contact, next: island.contacts }));
             }
             false
         });

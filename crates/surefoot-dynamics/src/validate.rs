@@ -7,7 +7,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Malformed, Result, limits};
 use surefoot_math::Vec3;
 
-use crate::body::{Bulk, Drive, def};
+use crate::body::{Drive, MassData, def};
 use crate::contact::Contact;
 use crate::link::Link;
 use crate::{Body, BodyType, Dynamics};
@@ -15,7 +15,7 @@ use crate::{Body, BodyType, Dynamics};
 type Verdict = Result<(), Malformed>;
 
 /// Above any offset between two things in a world.
-const MAX_OFFSET: f64 = 4.0 * Bulk::MAX_RADIUS;
+const MAX_OFFSET: f64 = 4.0 * MassData::MAX_RADIUS;
 
 impl Dynamics {
     /// Checks state that was read from bytes against the colliders that were read with it. If it passes, no
@@ -57,10 +57,10 @@ impl Dynamics {
     /// If every sleeper follows exactly one other, they form rings.
     fn validate_islands(&self) -> Verdict {
         let (mut followers, mut chained) = (BTreeSet::new(), BTreeSet::new());
-        for slumber in self.bodies().filter_map(|(_, body)| body.slumber) {
-            let in_ring = self.body(slumber.next)?.is_sleeping() && followers.insert(slumber.next);
+        for island in self.bodies().filter_map(|(_, body)| body.island) {
+            let in_ring = self.body(island.next)?.is_sleeping() && followers.insert(island.next);
             Malformed::unless(in_ring, "a sleeping island is broken")?;
-            let mut next = slumber.contacts;
+            let mut next = island.contacts;
             while let Some(id) = next {
                 Malformed::unless(chained.insert(id), "a resting contact is listed twice")?;
                 next = self.resting.get(id)?.next;
@@ -100,22 +100,25 @@ fn validate_body(body: &Body) -> Verdict {
     check::vector("force", body.force, limits::MAX_FORCE)?;
     check::vector("torque", body.torque, limits::MAX_FORCE)?;
     def::check_mass(body.given_mass)?;
-    def::check_mass(body.is_dynamic().then_some(body.bulk.mass))?;
+    def::check_mass(body.is_dynamic().then_some(body.mass_data.mass))?;
     def::check_damping(body.linear_damping, body.angular_damping)?;
     def::check_gravity_scale(body.gravity_scale)?;
     check::non_negative("strayed", body.strayed, f64::MAX)?;
     check::non_negative("rest_time", body.rest_time, f64::MAX)?;
-    check::vector("center_of_mass", body.bulk.center, Bulk::MAX_RADIUS)?;
-    check::non_negative("radius", body.bulk.radius, Bulk::MAX_RADIUS)?;
-    Malformed::unless(Bulk::is_bounded(&body.bulk.inverse_inertia), "a body's inertia is too small")?;
+    check::vector("center_of_mass", body.mass_data.center, MassData::MAX_RADIUS)?;
+    check::non_negative("radius", body.mass_data.radius, MassData::MAX_RADIUS)?;
+    Malformed::unless(
+        MassData::is_bounded(&body.mass_data.inverse_inertia),
+        "a body's inertia is too small",
+    )?;
     body.target().map_or(Ok(()), |target| check::stored_pose(target, limits::MAX_POSITION))?;
 
     let is_still = body.velocity == Vec3::ZERO && body.angular_velocity == Vec3::ZERO;
-    let Bulk { mass, center, inverse_inertia, .. } = body.bulk;
+    let MassData { mass, center, inverse_inertia, .. } = body.mass_data;
     let is_passive = (mass, center, inverse_inertia) == Default::default() && !body.is_sleeping();
     let fits_type = match body.body_type {
         BodyType::Static => is_passive && is_still && body.drive == Drive::Velocity,
-        BodyType::Kinematic => is_passive && (is_still || !body.is_character()),
+        BodyType::Kinematic => is_passive && (body.angular_velocity == Vec3::ZERO || !body.is_character()),
         BodyType::Dynamic => body.drive == Drive::Velocity && (body.enabled || !body.is_sleeping()),
     };
     Malformed::unless(fits_type, "a body's state does not fit its type")

@@ -5,6 +5,7 @@ use surefoot_core::{Difference, diff};
 
 use crate::format::block;
 use crate::recording::Entry;
+use crate::replay::Mode;
 use crate::{FileError, Recording, Replay, ReplayError, Simulation};
 
 /// How two recordings differ.
@@ -114,7 +115,7 @@ fn explain<S: Simulation>(a: Place<'_, S>, b: Place<'_, S>) -> Result<Divergence
 
 /// The state that the recorded run had, if a replay reaches it.
 fn replayed<S: Simulation>((recording, index): Place<'_, S>) -> Result<Option<S::State>, FileError> {
-    match Replay::at(recording, index) {
+    match Replay::at(recording, index, Mode::Verified) {
         Ok(replay) => Ok(Some(replay.simulation().state().clone())),
         Err(ReplayError::File { error }) => Err(error),
         Err(_) => Ok(None),

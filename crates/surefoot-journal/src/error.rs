@@ -55,6 +55,17 @@ pub enum FileError {
         /// What it said.
         error: Arc<io::Error>,
     },
+    /// A later version of the game wrote the file.
+    #[error(
+        "the file has version {version} of the game's own data, but this game reads only up to {supported}"
+    )]
+    #[non_exhaustive]
+    NewerOwnVersion {
+        /// The [`OWN_VERSION`](crate::Simulation::OWN_VERSION) that wrote the file.
+        version: u32,
+        /// The newest version that can be read.
+        supported: u32,
+    },
 }
 
 impl FileError {
@@ -106,7 +117,8 @@ pub enum ReplayError {
         /// What the simulation said.
         reason: String,
     },
-    /// A release that simulates differently made the recording. Its keyframes can still be read.
+    /// A release that simulates differently made the recording. It can still be
+    /// [watched](crate::Recording::replay_unverified).
     #[error(
         "the hashes cannot be verified: revision {recorded} of the simulation made this recording, \
          and this is revision {current}"

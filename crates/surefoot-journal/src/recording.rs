@@ -7,6 +7,7 @@ use std::path::Path;
 use surefoot_core::{Blocks, Malformed, State};
 
 use crate::format::{self, FileKind, Header, block, disk};
+use crate::replay::Mode;
 use crate::{Checkpoint, FileError, Replay, ReplayError, Simulation};
 
 /// The bytes of a [`Checkpoint`].
@@ -112,7 +113,18 @@ impl<S: Simulation> Recording<S> {
 
     /// A replay that stands at the first keyframe. A recording of another revision has none.
     pub fn replay(&self) -> Result<Replay<'_, S>, ReplayError> {
-        Replay::from_keyframe(self, 0)
+        Replay::from_keyframe(self, 0, Mode::Verified)
+    }
+
+    /// A replay to watch, whatever revision made the recording. It checks no hash and passes over commands that are
+    /// refused, so it may drift from the recorded run, and each keyframe puts it back on track.
+    pub fn replay_unverified(&self) -> Result<Replay<'_, S>, ReplayError> {
+        Replay::from_keyframe(self, 0, Mode::Unverified)
+    }
+
+    /// Every command, in order, whatever revision recorded it. Each item holds those up to a step or a restore.
+    pub fn commands(&self) -> impl Iterator<Item = Result<Vec<S::Command>, FileError>> {
+        self.entries.iter().filter(|entry| !entry.has_state()).map(|entry| self.decode(entry))
     }
 
     /// Replays the whole recording, and checks every hash.

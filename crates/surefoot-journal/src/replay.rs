@@ -4,29 +4,41 @@ use crate::format::block;
 use crate::recording::Entry;
 use crate::{Checkpoint, FileError, Recording, ReplayError, Simulation};
 
-/// Runs a [`Recording`] again, and checks each hash on the way.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    Verified,
+    Unverified,
+}
+
+/// Runs a [`Recording`] again, and checks each hash on the way, unless it is
+/// [unverified](Recording::replay_unverified).
 pub struct Replay<'a, S: Simulation> {
     recording: &'a Recording<S>,
     simulation: S,
+    mode: Mode,
     /// The index of the entry to play next.
     next: usize,
     status: Result<(), ReplayError>,
 }
 
 impl<'a, S: Simulation> Replay<'a, S> {
-    pub(crate) fn from_keyframe(recording: &'a Recording<S>, index: usize) -> Result<Self, ReplayError> {
-        if recording.revision() != S::REVISION {
+    pub(crate) fn from_keyframe(
+        recording: &'a Recording<S>,
+        index: usize,
+        mode: Mode,
+    ) -> Result<Self, ReplayError> {
+        if mode == Mode::Verified && recording.revision() != S::REVISION {
             return Err(ReplayError::OtherRevision { recorded: recording.revision(), current: S::REVISION });
         }
         let entry = &recording.entries[index];
         let simulation = S::from_state(recording.decode(entry)?);
-        let replay = Self { recording, simulation, next: index + 1, status: Ok(()) };
+        let replay = Self { recording, simulation, mode, next: index + 1, status: Ok(()) };
         replay.check(entry).map(|()| replay)
     }
 
     /// A replay that has just played the entry at `index`, by way of the last keyframe that helps.
-    pub(crate) fn at(recording: &'a Recording<S>, index: usize) -> Result<Self, ReplayError> {
-        let mut replay = Self::from_keyframe(recording, keyframe_for(&recording.entries, index))?;
+    pub(crate) fn at(recording: &'a Recording<S>, index: usize, mode: Mode) -> Result<Self, ReplayError> {
+        let mut replay = Self::from_keyframe(recording, keyframe_for(&recording.entries, index), mode)?;
         replay.play_through(index).map(|()| replay)
     }
 
@@ -35,12 +47,17 @@ impl<'a, S: Simulation> Replay<'a, S> {
         &self.simulation
     }
 
+    /// Whether it checks the hashes.
+    pub fn is_verified(&self) -> bool {
+        self.mode == Mode::Verified
+    }
+
     /// Takes the simulation, to go on from here with other commands.
     pub fn into_simulation(self) -> S {
         self.simulation
     }
 
-    /// Plays up to the end of the next step, and returns its tick and hash. After the last step it plays any
+    /// Plays up to the end of the next step, and returns its recorded tick and hash. After the last step it plays any
     /// commands that are left, and returns `None`. An error is repeated until a seek succeeds.
     pub fn step(&mut self) -> Result<Option<Checkpoint>, ReplayError> {
         self.step_with(|_, _| {})
@@ -73,7 +90,7 @@ impl<'a, S: Simulation> Replay<'a, S> {
             let mut copy = Self { simulation, status: Ok(()), ..*self };
             copy.play_through(index).map(|()| copy)?
         } else {
-            Self::at(self.recording, index)?
+            Self::at(self.recording, index, self.mode)?
         };
         Ok(())
     }
@@ -90,24 +107,33 @@ impl<'a, S: Simulation> Replay<'a, S> {
 
     fn play(&mut self, entry: &Entry, observe: &mut impl FnMut(&S::Command, &S)) -> Result<(), ReplayError> {
         match entry.kind {
-            // The replay has reached this state by itself.
+            // The replay has reached this state already, with the tick before it.
             block::KEYFRAME => return Ok(()),
             block::RESTORE => self.simulation = S::from_state(self.recording.decode(entry)?),
             _ => {
                 for command in self.recording.decode::<Vec<S::Command>>(entry)? {
-                    self.simulation.apply(&command).map_err(|reason| ReplayError::Refused {
-                        tick: S::tick(self.simulation.state()),
-                        reason: reason.to_string(),
-                    })?;
-                    observe(&command, &self.simulation);
+                    match self.simulation.apply(&command) {
+                        Ok(()) => observe(&command, &self.simulation),
+                        Err(_) if self.mode == Mode::Unverified => {}
+                        Err(reason) => {
+                            let tick = S::tick(self.simulation.state());
+                            return Err(ReplayError::Refused { tick, reason: reason.to_string() });
+                        }
+                    }
                 }
             }
+        }
+        let keyframe = self.recording.entries.get(self.next + 1).filter(|next| next.kind == block::KEYFRAME);
+        if let (Some(keyframe), Mode::Unverified) = (keyframe, self.mode) {
+            self.simulation = S::from_state(self.recording.decode(keyframe)?);
         }
         self.check(entry)
     }
 
     fn check(&self, entry: &Entry) -> Result<(), ReplayError> {
-        let Some(Checkpoint { tick, hash: recorded }) = entry.result else { return Ok(()) };
+        let Some(Checkpoint { tick, hash: recorded }) = entry.result.filter(|_| self.is_verified()) else {
+            return Ok(());
+        };
         let reached = Checkpoint::of::<S>(self.simulation.state());
         if reached.hash != recorded {
             Err(ReplayError::Mismatch { tick, recorded, replayed: reached.hash })

@@ -15,6 +15,9 @@ pub trait Simulation: Sized {
     const NAME: &'static str;
     /// Raise it whenever the same commands come to give other hashes.
     const REVISION: u32;
+    /// The version of your own types, apart from Surefoot's format. Raise it when their layout changes, and mark
+    /// them `#[state(own_version)]`, as [`State`] tells. Files hold it, and those from before it was set have 1.
+    const OWN_VERSION: u32 = 1;
 
     /// A simulation that goes on from `state`, and that records nothing.
     fn from_state(state: Self::State) -> Self;

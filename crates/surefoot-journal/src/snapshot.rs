@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use surefoot_core::{Blocks, ContentHash, Malformed, State};
+use surefoot_core::{Blocks, ContentHash, Malformed, Reader, State};
 
 use crate::format::{self, Encoder, FileKind, block, disk};
 use crate::{FileError, Simulation};
@@ -25,6 +25,16 @@ pub fn to_bytes<S: Simulation>(
 
 /// Reads a snapshot of any revision. The bytes may be hostile.
 pub fn from_bytes<S: Simulation>(bytes: &[u8], geometry: &Blocks) -> Result<S::State, FileError> {
+    decode::<S, _>(bytes, geometry, |state| state.whole())
+}
+
+/// Checks a snapshot's blocks, and hands `read` its state.
+#[doc(hidden)]
+pub fn decode<S: Simulation, T>(
+    bytes: &[u8],
+    geometry: &Blocks,
+    read: impl FnOnce(Reader<'_>) -> Result<T, Malformed>,
+) -> Result<T, FileError> {
     let (header, mut frames) = format::open::<S>(bytes, FileKind::Snapshot)?;
     let mut geometry = geometry.clone();
     let mut state = None;
@@ -45,7 +55,7 @@ pub fn from_bytes<S: Simulation>(bytes: &[u8], geometry: &Blocks) -> Result<S::S
     if !missing.is_empty() {
         return Err(FileError::MissingGeometry { hashes: missing });
     }
-    Ok(header.reader(state).with_blocks(&geometry).whole()?)
+    Ok(read(header.reader(state).with_blocks(&geometry))?)
 }
 
 /// The [`Simulation::REVISION`] that wrote a snapshot. Peers stay in step only if they have the same one.

@@ -178,6 +178,7 @@ impl Character {
         bodies: &dyn Bodies,
         request: &Move,
     ) -> Result<MoveReport> {
+        check::float_mode()?;
         check::vector("displacement", request.displacement, limits::MAX_TRANSLATION)?;
         let filter = self
             .filter()

@@ -10,13 +10,16 @@ use surefoot_math::Vec3;
 pub enum SlopeSpeed {
     /// Its length as seen from above, so slopes cost no time.
     #[default]
+    #[state(tag = 0)]
     Horizontal,
     /// Its length along the ground.
+    #[state(tag = 1)]
     AlongSurface,
 }
 
 /// How a kinematic character moves. Any of it can be changed later.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct CharacterSettings {
     /// The steepest floor, in radians: above 0 and up to 1.5, and 0.8 by default. Anything steeper is a wall.
@@ -106,6 +109,7 @@ impl CharacterSettings {
 
 /// Describes a kinematic character. The default is a person 1.8 m tall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct CharacterDef {
     /// The capsule's centre. On a level floor it rests at `half_height + radius + skin`.

@@ -16,6 +16,7 @@ const LIFTED: f64 = 1e-6;
 
 /// How a [`Walker`] feels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct WalkerSettings {
     /// The character's `up`, +y by default.
@@ -86,6 +87,7 @@ impl WalkerSettings {
 /// # Ok::<(), surefoot_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 pub struct Walker {
     settings: WalkerSettings,
     gravity_scale: f64,

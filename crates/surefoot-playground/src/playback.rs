@@ -1,7 +1,7 @@
 //! A recording that can be watched at any tick.
 
 use anyhow::Result;
-use surefoot::{Command, Recording, Replay, Snapshot};
+use surefoot::{Command, Recording, Replay, SIMULATION_REVISION, Snapshot};
 
 /// Going back costs a replay from the last keyframe, so the ticks just before the one wanted are kept as well.
 const LOOK_BEHIND: usize = 60;
@@ -22,8 +22,10 @@ impl<'a> Playback<'a> {
         let mut ticks: Vec<u64> = recording.ticks().map(|checkpoint| checkpoint.tick).collect();
         ticks.sort_unstable();
         ticks.dedup();
+        let is_verifiable = recording.revision() == SIMULATION_REVISION;
+        let replay = if is_verifiable { recording.replay() } else { recording.replay_unverified() };
         // The first keyframe is often an empty world, which the first tick's commands fill.
-        let (mut replay, mut dt) = (recording.replay()?, 1.0 / 60.0);
+        let (mut replay, mut dt) = (replay?, 1.0 / 60.0);
         let first = replay.step_with(|command, _| {
             if let Command::Step { dt: length, .. } = command {
                 dt = *length;
@@ -35,6 +37,10 @@ impl<'a> Playback<'a> {
         }
         let at = ticks.partition_point(|&tick| tick < now.tick());
         Ok(Self { replay, ticks, at, now, trail: vec![], dt })
+    }
+
+    pub fn is_verified(&self) -> bool {
+        self.replay.is_verified()
     }
 
     pub fn state(&self) -> &Snapshot {

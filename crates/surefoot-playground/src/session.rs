@@ -81,6 +81,11 @@ impl<'a> Session<'a> {
                     recording.is_cut().then(|| Ok("the recording was cut; this is what is whole".into())),
                 );
                 let playback = Playback::new(recording).with_context(|| source.name.clone())?;
+                if !playback.is_verified() {
+                    news.push(Ok(
+                        "unverified: another revision made it, so it may drift between keyframes".into()
+                    ));
+                }
                 Mode::Watch(Box::new(playback), Names::from_notes(recording.notes()))
             }
         };

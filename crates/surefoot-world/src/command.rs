@@ -7,10 +7,9 @@ use surefoot_math::Vec3;
 
 use crate::World;
 
-/// Declares each command beside the method that it stands for. Recordings store a command's place in this
-/// list, so new ones go at the end.
+/// Declares each command with the tag that recordings store, and the method that it stands for.
 macro_rules! commands {
-    ($($Variant:ident($($argument:ident: $Type:ty),*) => $method:ident,)*) => {
+    ($($tag:literal: $Variant:ident($($argument:ident: $Type:ty),*) => $method:ident,)*) => {
         /// One change to a [`World`], as a value: what a recording holds. Each stands for the method of its
         /// name, with that method's arguments.
         #[derive(Clone, Debug, PartialEq, State)]
@@ -19,6 +18,7 @@ macro_rules! commands {
         pub enum Command {$(
             #[doc = concat!("[`World::", stringify!($method), "`].")]
             #[non_exhaustive]
+            #[state(tag = $tag)]
             $Variant {$(
                 #[doc = concat!("The method's `", stringify!($argument), "`.")]
                 $argument: $Type,
@@ -49,31 +49,31 @@ macro_rules! commands {
 }
 
 commands! {
-    Step(dt: f64, substeps: u32) => step,
-    SetGravity(gravity: Vec3) => set_gravity,
-    CreateBody(def: BodyDef) => create_body,
-    DestroyBody(body: BodyId) => destroy_body,
-    ChangeBody(body: BodyId, change: BodyChange) => change_body,
-    AddCollider(body: BodyId, def: ColliderDef) => add_collider,
-    ReplaceCollider(collider: ColliderId, def: ColliderDef) => replace_collider,
-    RemoveCollider(collider: ColliderId) => remove_collider,
-    EditVoxels(collider: ColliderId, edit: VoxelEdit) => edit_voxels,
-    CreateConstraint(def: ConstraintDef) => create_constraint,
-    SetConstraint(constraint: ConstraintId, def: ConstraintDef) => set_constraint,
-    DestroyConstraint(constraint: ConstraintId) => destroy_constraint,
-    AddStepConstraint(def: ConstraintDef) => add_step_constraint,
-    CreateJoint(def: JointDef) => create_joint,
-    ChangeJoint(joint: JointId, change: JointChange) => change_joint,
-    DestroyJoint(joint: JointId) => destroy_joint,
-    CreateCharacter(def: CharacterDef) => create_character,
-    DestroyCharacter(character: CharacterId) => destroy_character,
-    MoveCharacter(character: CharacterId, request: Move) => move_character,
-    TeleportCharacter(character: CharacterId, position: Vec3) => teleport_character,
-    SetStance(character: CharacterId, half_height: f64, radius: f64) => set_stance,
-    SetCharacterSettings(character: CharacterId, settings: CharacterSettings) => set_character_settings,
-    SetCharacterState(character: CharacterId, state: CharacterState) => set_character_state,
-    SetCharacterEnabled(character: CharacterId, enabled: bool) => set_character_enabled,
-    CreateFloating(def: FloatingDef) => create_floating,
-    DestroyFloating(floating: FloatingId) => destroy_floating,
-    ChangeFloating(floating: FloatingId, change: FloatingChange) => change_floating,
+    0: Step(dt: f64, substeps: u32) => step,
+    1: SetGravity(gravity: Vec3) => set_gravity,
+    2: CreateBody(def: BodyDef) => create_body,
+    3: DestroyBody(body: BodyId) => destroy_body,
+    4: ChangeBody(body: BodyId, change: BodyChange) => change_body,
+    5: AddCollider(body: BodyId, def: ColliderDef) => add_collider,
+    6: ReplaceCollider(collider: ColliderId, def: ColliderDef) => replace_collider,
+    7: RemoveCollider(collider: ColliderId) => remove_collider,
+    8: EditVoxels(collider: ColliderId, edit: VoxelEdit) => edit_voxels,
+    9: CreateConstraint(def: ConstraintDef) => create_constraint,
+    10: SetConstraint(constraint: ConstraintId, def: ConstraintDef) => set_constraint,
+    11: DestroyConstraint(constraint: ConstraintId) => destroy_constraint,
+    12: AddStepConstraint(def: ConstraintDef) => add_step_constraint,
+    13: CreateJoint(def: JointDef) => create_joint,
+    14: ChangeJoint(joint: JointId, change: JointChange) => change_joint,
+    15: DestroyJoint(joint: JointId) => destroy_joint,
+    16: CreateCharacter(def: CharacterDef) => create_character,
+    17: DestroyCharacter(character: CharacterId) => destroy_character,
+    18: MoveCharacter(character: CharacterId, request: Move) => move_character,
+    19: TeleportCharacter(character: CharacterId, position: Vec3) => teleport_character,
+    20: SetStance(character: CharacterId, half_height: f64, radius: f64) => set_stance,
+    21: SetCharacterSettings(character: CharacterId, settings: CharacterSettings) => set_character_settings,
+    22: SetCharacterState(character: CharacterId, state: CharacterState) => set_character_state,
+    23: SetCharacterEnabled(character: CharacterId, enabled: bool) => set_character_enabled,
+    24: CreateFloating(def: FloatingDef) => create_floating,
+    25: DestroyFloating(floating: FloatingId) => destroy_floating,
+    26: ChangeFloating(floating: FloatingId, change: FloatingChange) => change_floating,
 }

@@ -16,6 +16,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     bodies: "docs/bodies.md",
+    file_formats: "docs/file-formats.md",
     floating: "docs/floating.md",
     getting_started: "docs/getting-started.md",
     kinematic: "docs/kinematic.md",

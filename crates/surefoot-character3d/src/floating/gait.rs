@@ -21,12 +21,16 @@ const SHORTFALL_STEPS: f64 = 1.5;
 enum Phase {
     /// The legs reach only their own length.
     #[default]
+    #[state(tag = 0)]
     Falling,
     /// The legs hold the support.
+    #[state(tag = 1)]
     Standing,
     /// The legs push off along `normal`. `speed` is what it had along it before the last step.
+    #[state(tag = 2)]
     Pushing { normal: Vec3, speed: f64, cut: bool },
     /// The legs have let go.
+    #[state(tag = 3)]
     Rising,
 }
 

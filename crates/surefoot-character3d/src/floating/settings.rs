@@ -13,6 +13,7 @@ const MAX_FACING: f64 = 1e9;
 
 /// A floating character's build and strength. Any of it can be changed later.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct FloatingSettings {
     /// Of the torso's two spheres, in metres; 0.4 by default.
@@ -151,6 +152,7 @@ impl FloatingSettings {
 
 /// Describes a floating character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct FloatingDef {
     /// The torso's centre.
@@ -180,6 +182,7 @@ impl FloatingDef {
 
 /// What the player asks for. It holds until it is set again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct FloatingInput {
     /// The wanted velocity, relative to the ground. Only its horizontal part counts, and a slope keeps its
@@ -209,14 +212,19 @@ impl FloatingInput {
 #[non_exhaustive]
 pub enum FloatingChange {
     /// Sets what the player asks for.
+    #[state(tag = 0)]
     Input(FloatingInput),
     /// Gives it another build or strength. The torso's centre stays where it is, and the legs do the rest.
+    #[state(tag = 1)]
     Settings(FloatingSettings),
     /// Puts the torso's centre somewhere else, with the velocity that it has. It forgets its ground and its jump.
+    #[state(tag = 2)]
     Teleport(Vec3),
     /// Sets its velocity and has the legs let go while it rises, for a spring pad, a blast or a double jump.
     /// The legs would resist a plain upward impulse with `leg_force`.
+    #[state(tag = 3)]
     Launch(Vec3),
     /// A disabled character keeps its id and its state, and is neither simulated nor seen.
+    #[state(tag = 4)]
     Enabled(bool),
 }

@@ -57,6 +57,7 @@ pub struct MotorPush {
 /// It is a small value that the host keeps, and saves, with its own state. Its body should have its rotation
 /// locked, and no friction or restitution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
 pub struct Motor {
     /// How it feels. It may be changed at any time.
     pub config: MotorConfig,

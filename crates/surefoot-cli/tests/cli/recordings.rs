@@ -119,6 +119,7 @@ fn verdicts() {
         "replay a.rec",
         "replay wrong.rec",
         "replay later.rec",
+        "replay later.rec --unverified",
         "replay a",
         "diff a.rec a.rec",
         "diff a.rec short.rec",

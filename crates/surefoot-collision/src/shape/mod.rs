@@ -81,12 +81,16 @@ pub enum ShapeKind {
 pub enum Part {
     /// All of a convex shape.
     #[default]
+    #[state(tag = 0)]
     Whole,
     /// A triangle of a mesh, by the caller's numbering.
+    #[state(tag = 1)]
     Triangle(u32),
     /// A height field's cell, as its indices along x and z, and which of its two triangles, 0 or 1.
+    #[state(tag = 2)]
     Cell([u32; 2], u8),
     /// A voxel, by its coordinates.
+    #[state(tag = 3)]
     Voxel([i32; 3]),
 }
 

@@ -9,13 +9,21 @@ use super::{HeightField, Hull, Mesh, Shape, ShapeKind, VoxelGrid};
 
 #[derive(State)]
 enum Header {
+    #[state(tag = 0)]
     Sphere { radius: f64 },
+    #[state(tag = 1)]
     Capsule { radius: f64, half_height: f64 },
+    #[state(tag = 2)]
     Cuboid { half_extents: Vec3 },
+    #[state(tag = 3)]
     Cylinder { radius: f64, half_height: f64 },
+    #[state(tag = 4)]
     Hull,
+    #[state(tag = 5)]
     Mesh,
+    #[state(tag = 6)]
     HeightField,
+    #[state(tag = 7)]
     Voxels,
 }
 

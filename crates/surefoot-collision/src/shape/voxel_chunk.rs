@@ -13,8 +13,10 @@ const CELLS: usize = CHUNK_SIZE.pow(3) as usize;
 pub enum Voxel {
     /// Nothing.
     #[default]
+    #[state(tag = 0)]
     Empty,
     /// A cube with this material index.
+    #[state(tag = 1)]
     Solid(u16),
 }
 

@@ -15,10 +15,13 @@ use crate::convex::Primitive;
 #[non_exhaustive]
 pub enum VoxelEdit {
     /// Fills or clears one cell.
+    #[state(tag = 0)]
     Cell([i32; 3], Voxel),
     /// Fills or clears every cell from a least corner to a greatest, both included.
+    #[state(tag = 1)]
     Box([i32; 3], [i32; 3], Voxel),
     /// Replaces the chunk that has these chunk coordinates.
+    #[state(tag = 2)]
     Chunk([i32; 3], VoxelChunk),
 }
 
@@ -160,6 +163,17 @@ impl VoxelGrid {
         clears && old.is_some() && self.extent.is_some_and(on_border)
     }
 
+    fn read_chunks(mut self, input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        for _ in 0..input.length()? {
+            let (place, chunk): (_, VoxelChunk) = State::read(input)?;
+            Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
+            // The last chunk along an axis has only its first cell within the limit.
+            VoxelEdit::Cell(cells_of(only(place)).min, Voxel::Empty).cells()?;
+            self.replace(place, chunk);
+        }
+        Ok(self)
+    }
+
     pub(super) fn bounds(&self) -> Aabb {
         self.extent.map_or(Aabb::default(), |chunks| cells_of(chunks).bounds(self.cell_size))
     }
@@ -211,15 +225,8 @@ impl State for VoxelGrid {
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let mut grid = Self::new(f64::read(input)?)?;
-        for _ in 0..input.length()? {
-            let (place, chunk): (_, VoxelChunk) = State::read(input)?;
-            Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
-            // The last chunk along an axis has only its first cell within the limit.
-            VoxelEdit::Cell(cells_of(only(place)).min, Voxel::Empty).cells()?;
-            grid.replace(place, chunk);
-        }
-        Ok(grid)
+        let empty = Self::new(f64::read(input)?)?;
+        input.summarised(|input| empty.read_chunks(input), |grid, _| grid.digest.to_le_bytes())
     }
 
     fn diff(&self, other: &Self, diff: &mut Diff) {

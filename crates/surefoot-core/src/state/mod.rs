@@ -17,16 +17,22 @@ use serde::{Deserialize, Serialize};
 pub use writer::Writer;
 
 /// The version of the layout in which state is written. Every earlier one can be read.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Plain data that can affect the future of a simulation. Derive it.
 ///
-/// Fields are written in order, little-endian and without padding, so the bytes are the same on every
-/// target. An enum's tag is its variant's place: add new variants at the end.
+/// Fields are written in order, little-endian and without padding, so the bytes are the same on every target.
 ///
-/// - `#[state(skip)]` marks a cache. It is left out, and read as its default.
-/// - `#[state(since = 2)]` marks a field that a later [`Reader::version`] added. Older bytes give its default.
-/// - `#[state(crate = "PATH")]`, on the type, says where this trait is if the crate has been renamed.
+/// | `#[state(…)]` | on | meaning |
+/// |---|---|---|
+/// | `skip` | a field | A cache. It is left out, and read as its default |
+/// | `since = 2` | a field | That version added it. Older bytes give its default |
+/// | `default = EXPRESSION` | such a field | In place of its type's default. It sees the dropped fields before it, and the others before it by reference |
+/// | `dropped(NAME: TYPE, until = 2)` | a field | Until that version, such a field came just before it. It takes a `since` too. On a struct or a variant, it came last |
+/// | `since = 2, was = TYPE` | a type | That version redesigned it. Older bytes are read as `TYPE`, and converted by `From` or `TryFrom` |
+/// | `tag = 7` | every variant | The byte that stands for it. Without tags that is its place, so variants can then only be added at the end |
+/// | `own_version` | a type | Its versions are [your own](Reader::own_version), and not [Surefoot's](Reader::version) |
+/// | `crate = "PATH"` | a type | Where this trait is, if the crate has been renamed |
 ///
 /// ```
 /// use surefoot_core::{State, diff, hash};
@@ -67,5 +73,5 @@ impl fmt::Debug for StateHash {
 
 /// The hash of a state: the same on every machine for the same bits.
 pub fn hash(state: &impl State) -> StateHash {
-    StateHash(Writer::with_hasher(|out| out.digest(|out| state.write(out))))
+    StateHash(Writer::digest(|out| state.write(out)))
 }

@@ -1,31 +1,70 @@
-use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::fmt;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::{Blocks, ContentHash};
 
+/// Bytes gather on the stack and leave in bulk, so that hashing needs no allocation and no memory kept for it.
+const WINDOW: usize = 2048;
+
 /// Collects the bytes of a [`State`](super::State), to hash them or to save them.
-#[derive(Debug, Default)]
 pub struct Writer {
-    bytes: Vec<u8>,
-    hashing: bool,
+    window: [u8; WINDOW],
+    filled: usize,
+    sink: Sink,
     /// Blocks that the reader has, or that were written before.
     known: BTreeSet<ContentHash>,
     used: BTreeSet<ContentHash>,
     blocks: Blocks,
 }
 
+/// What has left the window.
+#[allow(clippy::large_enum_variant, reason = "a box would cost a hash an allocation")]
+enum Sink {
+    Bytes(Vec<u8>),
+    /// Most values never fill the window, and are quicker to hash in one go.
+    Hash(Option<Xxh3Default>),
+}
+
+impl Sink {
+    fn take_in(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Bytes(all) => all.extend_from_slice(bytes),
+            Self::Hash(hasher) => hasher.get_or_insert_with(Xxh3Default::new).update(bytes),
+        }
+    }
+}
+
 impl Writer {
     /// A writer whose bytes a [`Reader`](super::Reader) can read.
     pub fn new() -> Self {
-        Self::default()
+        Self::with_sink(Sink::Bytes(Vec::new()))
+    }
+
+    #[inline]
+    fn with_sink(sink: Sink) -> Self {
+        let (known, used, blocks) = Default::default();
+        Self { window: [0; WINDOW], filled: 0, sink, known, used, blocks }
     }
 
     /// Appends bytes as they are.
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
+        match self.window.get_mut(self.filled..).and_then(|room| room.get_mut(..bytes.len())) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.filled += bytes.len();
+            }
+            None => self.flush(bytes),
+        }
+    }
+
+    /// Passes on the window's bytes, and then `more`.
+    #[cold]
+    fn flush(&mut self, more: &[u8]) {
+        self.sink.take_in(&self.window[..std::mem::take(&mut self.filled)]);
+        self.sink.take_in(more);
     }
 
     /// Appends the length of a list.
@@ -36,21 +75,22 @@ impl Writer {
 
     /// Takes the bytes written so far.
     pub fn take_bytes(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.bytes)
+        self.flush(&[]);
+        if let Sink::Bytes(bytes) = &mut self.sink { std::mem::take(bytes) } else { Vec::new() }
     }
 
     /// Writes immutable data by its hash. The content, which must have that hash, is set aside once.
     #[doc(hidden)]
     pub fn block(&mut self, hash: ContentHash, content: impl FnOnce(&mut Self)) {
         self.bytes(&hash.to_bytes());
-        if self.hashing {
+        if self.is_hashing() {
             return;
         }
         self.used.insert(hash);
         if self.known.insert(hash) {
             let mut block = Self::new();
             content(&mut block);
-            let stored = self.blocks.insert(block.bytes);
+            let stored = self.blocks.insert(block.take_bytes());
             debug_assert_eq!(stored, hash);
         }
     }
@@ -77,24 +117,28 @@ impl Writer {
     #[doc(hidden)]
     #[inline]
     pub fn is_hashing(&self) -> bool {
-        self.hashing
+        matches!(self.sink, Sink::Hash(_))
     }
 
-    /// The hash of what `part` writes, which is then taken back.
-    pub(crate) fn digest(&mut self, part: impl FnOnce(&mut Self)) -> u64 {
-        let start = self.bytes.len();
-        part(self);
-        let digest = xxh3_64(&self.bytes[start..]);
-        self.bytes.truncate(start);
-        digest
+    /// The hash of what `content` writes.
+    pub(crate) fn digest(content: impl FnOnce(&mut Self)) -> u64 {
+        let mut out = Self::with_sink(Sink::Hash(None));
+        content(&mut out);
+        let last = &out.window[..out.filled];
+        let Sink::Hash(Some(hasher)) = &mut out.sink else { return xxh3_64(last) };
+        hasher.update(last);
+        hasher.digest()
     }
+}
 
-    /// Lends a hashing writer whose buffer this thread keeps, so that hashing allocates nothing once warm.
-    pub(super) fn with_hasher<R>(work: impl FnOnce(&mut Self) -> R) -> R {
-        thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
-        let mut writer = Self { bytes: BUFFER.take(), hashing: true, ..Self::default() };
-        let result = work(&mut writer);
-        BUFFER.set(writer.bytes);
-        result
+impl Default for Writer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Writer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer").field("is_hashing", &self.is_hashing()).finish_non_exhaustive()
     }
 }

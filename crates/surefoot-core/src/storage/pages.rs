@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use triomphe::Arc;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Diff, Malformed, Reader, State, Writer};
 
@@ -21,7 +22,7 @@ impl CachedHash {
     fn write(&self, out: &mut Writer, content: impl FnOnce(&mut Writer)) {
         let mut hash = self.0.load(Ordering::Relaxed);
         if hash == 0 {
-            hash = out.digest(content);
+            hash = Writer::digest(content);
             self.0.store(hash, Ordering::Relaxed);
         }
         hash.write(out);
@@ -234,9 +235,19 @@ impl<T: Clone + Default + State> State for Pages<T> {
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let mut pages = Self::default();
-        for _ in 0..input.length()? {
-            pages.push(T::read(input)?);
+        let (mut pages, length) = (Self::default(), input.length()?);
+        let digest = |(): &(), bytes: &[u8]| xxh3_64(bytes).to_le_bytes();
+        for book in (0..length).step_by(BOOK) {
+            let read_book = |input: &mut Reader<'_>| {
+                (book..length.min(book + BOOK)).step_by(PAGE).try_for_each(|page| {
+                    let mut items = page..length.min(page + PAGE);
+                    input.summarised(
+                        |input| items.try_for_each(|_| T::read(input).map(|it| pages.push(it))),
+                        digest,
+                    )
+                })
+            };
+            input.summarised(read_book, digest)?;
         }
         Ok(pages)
     }

@@ -14,14 +14,19 @@ use crate::Dynamics;
 #[non_exhaustive]
 pub enum BodyChange {
     /// Puts it somewhere else at once, with the velocity that it has.
+    #[state(tag = 0)]
     Teleport(Pose),
     /// Has a kinematic body reach a pose in the next step, pushing what is in its way, and then stay there.
+    #[state(tag = 1)]
     Target(Pose),
     /// Sets the velocity of its centre of mass.
+    #[state(tag = 2)]
     Velocity(Vec3),
     /// Sets its spin.
+    #[state(tag = 3)]
     AngularVelocity(Vec3),
     /// Adds a force.
+    #[state(tag = 4)]
     Force {
         /// In newtons.
         force: Vec3,
@@ -29,8 +34,10 @@ pub enum BodyChange {
         point: Option<Vec3>,
     },
     /// Adds a torque.
+    #[state(tag = 5)]
     Torque(Vec3),
     /// Gives it an impulse.
+    #[state(tag = 6)]
     Impulse {
         /// In newton seconds.
         impulse: Vec3,
@@ -38,12 +45,16 @@ pub enum BodyChange {
         point: Option<Vec3>,
     },
     /// Gives it an angular impulse.
+    #[state(tag = 7)]
     AngularImpulse(Vec3),
     /// Changes what moves it. It keeps its velocity, unless it becomes static.
+    #[state(tag = 8)]
     Type(BodyType),
     /// Sets its mass, or has that follow from its colliders.
+    #[state(tag = 9)]
     Mass(Option<f64>),
     /// Sets the rates at which its motion dies away.
+    #[state(tag = 10)]
     Damping {
         /// For its velocity, per second.
         linear: f64,
@@ -51,18 +62,25 @@ pub enum BodyChange {
         angular: f64,
     },
     /// Sets the factor on gravity.
+    #[state(tag = 11)]
     GravityScale(f64),
     /// Sets the ways in which it cannot move.
+    #[state(tag = 12)]
     Locks(Locks),
     /// Lets it fall asleep, or keeps it awake.
+    #[state(tag = 13)]
     CanSleep(bool),
     /// A disabled body keeps its id and its state, and is neither simulated nor seen.
+    #[state(tag = 14)]
     Enabled(bool),
     /// Sets the host's own number.
+    #[state(tag = 15)]
     UserData(u64),
     /// Wakes it, with all that fell asleep with it.
+    #[state(tag = 16)]
     Wake,
     /// Stops a dynamic body that may sleep, and puts it to sleep until something awake touches it.
+    #[state(tag = 17)]
     Sleep,
 }
 
@@ -145,11 +163,11 @@ impl Dynamics {
         match change {
             BodyChange::Teleport(pose) => self.teleport(colliders, id, pose),
             BodyChange::Target(pose) => self.update(id, |body| body.drive = Drive::Target(pose)),
-            BodyChange::Velocity(velocity) => self.rouse(id, |body| {
+            BodyChange::Velocity(velocity) => self.wake_and_update(id, |body| {
                 body.drop_target();
                 body.set_velocities(velocity, body.angular_velocity);
             }),
-            BodyChange::AngularVelocity(spin) => self.rouse(id, |body| {
+            BodyChange::AngularVelocity(spin) => self.wake_and_update(id, |body| {
                 body.drop_target();
                 body.set_velocities(body.velocity, spin);
             }),
@@ -162,19 +180,19 @@ impl Dynamics {
             BodyChange::Type(new) if new != body.body_type => self.set_type(colliders, id, new)?,
             BodyChange::Enabled(new) if new != body.enabled => self.set_enabled(colliders, id, new)?,
             BodyChange::Type(_) | BodyChange::Enabled(_) => {}
-            BodyChange::Mass(mass) => self.rouse(id, |body| {
+            BodyChange::Mass(mass) => self.wake_and_update(id, |body| {
                 body.given_mass = mass;
-                body.weigh(colliders);
+                body.update_mass(colliders);
             }),
             BodyChange::Damping { linear, angular } => {
                 self.update(id, |body| (body.linear_damping, body.angular_damping) = (linear, angular));
             }
-            BodyChange::GravityScale(scale) => self.rouse(id, |body| body.gravity_scale = scale),
-            BodyChange::Locks(locks) => self.rouse(id, |body| {
+            BodyChange::GravityScale(scale) => self.wake_and_update(id, |body| body.gravity_scale = scale),
+            BodyChange::Locks(locks) => self.wake_and_update(id, |body| {
                 body.locks = locks;
                 body.set_velocities(body.velocity, body.angular_velocity);
             }),
-            BodyChange::CanSleep(can_sleep) => self.rouse(id, |body| body.can_sleep = can_sleep),
+            BodyChange::CanSleep(can_sleep) => self.wake_and_update(id, |body| body.can_sleep = can_sleep),
             BodyChange::UserData(user_data) => self.bodies[id].user_data = user_data,
             BodyChange::Wake => self.wake(id),
             BodyChange::Sleep => self.force_sleep(id),
@@ -182,7 +200,7 @@ impl Dynamics {
         Ok(())
     }
 
-    fn rouse(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) {
+    fn wake_and_update(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) {
         self.wake(id);
         self.update(id, change);
     }
@@ -190,7 +208,7 @@ impl Dynamics {
     fn load(&mut self, id: BodyId, add: fn(&mut Body, Vec3, Vec3), linear: Vec3, angular: Vec3) {
         let body = &self.bodies[id];
         if body.is_dynamic() && body.enabled && (linear != Vec3::ZERO || angular != Vec3::ZERO) {
-            self.rouse(id, |body| add(body, linear, angular));
+            self.wake_and_update(id, |body| add(body, linear, angular));
         }
     }
 
@@ -208,7 +226,7 @@ impl Dynamics {
         self.update(id, |body| {
             (body.body_type, body.drive, body.rest_time) = (body_type, Drive::Velocity, 0.0);
             (body.force, body.torque, body.disturbed) = (Vec3::ZERO, Vec3::ZERO, body.is_dynamic());
-            body.weigh(colliders);
+            body.update_mass(colliders);
         });
         let mut own = self.bodies[id].colliders.iter();
         own.try_for_each(|&collider| colliders.set_mobility(collider, body_type.mobility()))

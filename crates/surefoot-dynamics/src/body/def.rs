@@ -11,10 +11,13 @@ use surefoot_math::{Pose, Quat, Vec3};
 pub enum BodyType {
     /// Nothing does, short of a teleport.
     #[default]
+    #[state(tag = 0)]
     Static,
     /// Its velocity or its target does, and nothing can stop it.
+    #[state(tag = 1)]
     Kinematic,
     /// Gravity, forces, contacts and constraints do.
+    #[state(tag = 2)]
     Dynamic,
 }
 

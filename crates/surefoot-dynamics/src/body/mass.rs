@@ -12,7 +12,7 @@ const FALLBACK_MOMENT: f64 = 0.1;
 
 /// What a body's colliders add up to, in its own frame. Only a dynamic body has a mass.
 #[derive(Clone, Copy, Debug, Default, State)]
-pub(crate) struct Bulk {
+pub(crate) struct MassData {
     pub mass: f64,
     pub center: Vec3,
     pub inverse_inertia: Mat3,
@@ -20,7 +20,7 @@ pub(crate) struct Bulk {
     pub radius: f64,
 }
 
-impl Bulk {
+impl MassData {
     /// Above any element of an inverse inertia that can arise.
     pub const MAX_INVERSE_INERTIA: f64 = 1e30;
     /// Above any radius, and any offset of the centre, that can arise.
@@ -77,5 +77,5 @@ fn invert(inertia: Mat3) -> Option<Mat3> {
     let scaled = inertia * (1.0 / trace);
     let determinant = scaled.x.dot(scaled.y.cross(scaled.z));
     let padding = if determinant < LEAST_MOMENT_SHARE { LEAST_MOMENT_SHARE } else { 0.0 };
-    Some((scaled + Mat3::IDENTITY * padding).try_inverse()? * (1.0 / trace)).filter(Bulk::is_bounded)
+    Some((scaled + Mat3::IDENTITY * padding).try_inverse()? * (1.0 / trace)).filter(MassData::is_bounded)
 }

@@ -7,25 +7,30 @@ mod store;
 
 pub use change::BodyChange;
 pub use def::{BodyDef, BodyType, Locks};
-pub(crate) use mass::Bulk;
+pub(crate) use mass::MassData;
 use smallvec::SmallVec;
 use surefoot_core::{BodyId, ColliderId, ConstraintId, JointId, State, limits};
 use surefoot_math::{Mat3, Pose, Quat, Vec3};
 
 use crate::link::Link;
-use crate::sleep::Slumber;
+use crate::sleep::IslandLink;
 
 /// What sets a kinematic body's velocity.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
 pub(crate) enum Drive {
     /// The host does.
+    #[state(tag = 0)]
     Velocity,
     /// A pose to reach in the next step.
+    #[state(tag = 1)]
     Target(Pose),
     /// The last step reached a target, and the next one stops the body.
+    #[state(tag = 2)]
     Arrived,
-    /// It is a kinematic character, which has no velocity and no contact with its ground.
-    Character { ground: Option<BodyId> },
+    /// Its owner places it between steps. Contacts see its velocity, which no step integrates, and it does not
+    /// collide with the body that it `passes`.
+    #[state(tag = 3)]
+    Placed { passes: Option<BodyId> },
 }
 
 /// A body as it is now.
@@ -41,7 +46,7 @@ pub struct Body {
     #[state(sparse)]
     pub(crate) torque: Vec3,
     pub(crate) given_mass: Option<f64>,
-    pub(crate) bulk: Bulk,
+    pub(crate) mass_data: MassData,
     pub(crate) linear_damping: f64,
     pub(crate) angular_damping: f64,
     pub(crate) gravity_scale: f64,
@@ -59,7 +64,7 @@ pub struct Body {
     pub(crate) strayed: f64,
     /// Whether geometry on or near it has changed since the last step, so that its contacts are out of date.
     pub(crate) disturbed: bool,
-    pub(crate) slumber: Option<Slumber>,
+    pub(crate) island: Option<IslandLink>,
 }
 
 impl Body {
@@ -108,13 +113,13 @@ impl Body {
     /// In kilograms, or 0 unless it is dynamic.
     #[inline]
     pub fn mass(&self) -> f64 {
-        self.bulk.mass
+        self.mass_data.mass
     }
 
     /// In the world. It is the body's origin unless the body is dynamic.
     #[inline]
     pub fn center_of_mass(&self) -> Vec3 {
-        self.pose * self.bulk.center
+        self.pose * self.mass_data.center
     }
 
     /// The speed that a point in the world gains along a unit `direction` from a unit impulse there along it.
@@ -129,7 +134,7 @@ impl Body {
     /// unless the body is dynamic.
     pub fn inverse_inertia(&self) -> Mat3 {
         let axes = Mat3::from(self.pose.rotation);
-        let mut inverse = axes * self.bulk.inverse_inertia * axes.transpose();
+        let mut inverse = axes * self.mass_data.inverse_inertia * axes.transpose();
         if self.locks.rotation == [false; 3] {
             return inverse;
         }
@@ -137,7 +142,7 @@ impl Body {
         for axis in (0..3).filter(|&axis| self.locks.rotation[axis]) {
             let column = inverse * Vec3::AXES[axis];
             let reduced = inverse - Mat3::outer(column, column / column[axis]);
-            inverse = if Bulk::is_bounded(&reduced) { reduced } else { inverse };
+            inverse = if MassData::is_bounded(&reduced) { reduced } else { inverse };
         }
         let free = Mat3::from_diagonal(unlocked(self.locks.rotation, Vec3::splat(1.0)));
         free * inverse * free
@@ -192,7 +197,7 @@ impl Body {
     /// Whether it is a dynamic body that has come to rest and costs a step nothing.
     #[inline]
     pub fn is_sleeping(&self) -> bool {
-        self.slumber.is_some()
+        self.island.is_some()
     }
 
     /// Whether it is simulated and seen.
@@ -204,7 +209,7 @@ impl Body {
     /// Whether it is the body of a kinematic character.
     #[inline]
     pub fn is_character(&self) -> bool {
-        matches!(self.drive, Drive::Character { .. })
+        matches!(self.drive, Drive::Placed { .. })
     }
 
     /// The key that it was made with.
@@ -228,22 +233,22 @@ impl Body {
     pub(crate) fn is_awake(&self) -> bool {
         self.enabled
             && match self.drive {
-                _ if self.is_dynamic() => self.slumber.is_none(),
+                _ if self.is_dynamic() => self.island.is_none(),
                 Drive::Velocity => self.velocity != Vec3::ZERO || self.angular_velocity != Vec3::ZERO,
                 Drive::Target(_) | Drive::Arrived => true,
-                Drive::Character { .. } => false,
+                Drive::Placed { .. } => false,
             }
     }
 
     /// From the centre of mass to a point in the world.
     #[inline]
     pub(crate) fn arm_to(&self, point: Vec3) -> Vec3 {
-        (point - self.pose.position) - self.pose.rotation * self.bulk.center
+        (point - self.pose.position) - self.pose.rotation * self.mass_data.center
     }
 
     /// Along each of the world's axes.
     pub(crate) fn inverse_mass(&self) -> Vec3 {
-        let inverse = if self.is_dynamic() { 1.0 / self.bulk.mass } else { 0.0 };
+        let inverse = if self.is_dynamic() { 1.0 / self.mass_data.mass } else { 0.0 };
         unlocked(self.locks.translation, Vec3::splat(inverse))
     }
 

@@ -1,9 +1,9 @@
 use smallvec::SmallVec;
 use surefoot_collision::{ColliderDef, Colliders, Mobility, Owner, VoxelEdit};
-use surefoot_core::{BodyId, ColliderId, Error, Result};
+use surefoot_core::{BodyId, ColliderId, Error, Result, limits};
 use surefoot_math::{Aabb, Pose, Vec3};
 
-use super::{Body, BodyDef, BodyType, Bulk, Drive};
+use super::{Body, BodyDef, BodyType, Drive, MassData, capped};
 use crate::Dynamics;
 use crate::tolerances::MAX_STRAY;
 
@@ -17,7 +17,7 @@ impl Body {
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
             given_mass: def.mass,
-            bulk: Bulk::of(def.body_type, def.mass, def.colliders.iter()),
+            mass_data: MassData::of(def.body_type, def.mass, def.colliders.iter()),
             linear_damping: def.linear_damping,
             angular_damping: def.angular_damping,
             gravity_scale: def.gravity_scale,
@@ -32,7 +32,7 @@ impl Body {
             rest_time: 0.0,
             strayed: MAX_STRAY,
             disturbed: false,
-            slumber: None,
+            island: None,
         };
         body.set_velocities(def.velocity, def.angular_velocity);
         body
@@ -43,11 +43,11 @@ impl Body {
     }
 
     /// Works out its mass anew. Every point of the body keeps its velocity, although the centre may shift.
-    pub(crate) fn weigh(&mut self, colliders: &Colliders) {
+    pub(crate) fn update_mass(&mut self, colliders: &Colliders) {
         let defs = self.colliders.iter().map(|&id| colliders[id].def());
-        let bulk = Bulk::of(self.body_type, self.given_mass, defs);
-        let shift = self.pose.rotation * (bulk.center - self.bulk.center);
-        self.bulk = bulk;
+        let mass_data = MassData::of(self.body_type, self.given_mass, defs);
+        let shift = self.pose.rotation * (mass_data.center - self.mass_data.center);
+        self.mass_data = mass_data;
         self.set_velocities(self.velocity + self.angular_velocity.cross(shift), self.angular_velocity);
     }
 
@@ -75,27 +75,29 @@ impl Dynamics {
         self.insert_body(colliders, def.checked()?, Drive::Velocity)
     }
 
-    /// Adds the body of a kinematic character, whatever type and velocity `def` has.
+    /// Adds a kinematic body that only [`place_body`](Self::place_body) moves, whatever type and velocity `def` has.
     #[doc(hidden)]
-    pub fn create_character_body(&mut self, colliders: &mut Colliders, def: BodyDef) -> Result<BodyId> {
+    pub fn create_placed_body(&mut self, colliders: &mut Colliders, def: BodyDef) -> Result<BodyId> {
         let still = Vec3::ZERO;
         let def = BodyDef { body_type: BodyType::Kinematic, velocity: still, angular_velocity: still, ..def };
-        self.insert_body(colliders, def.checked()?, Drive::Character { ground: None })
+        self.insert_body(colliders, def.checked()?, Drive::Placed { passes: None })
     }
 
-    /// Puts the living body of a character at a sound pose. It has no contact with `ground`, which may be stale.
+    /// Puts such a body at a sound pose. Contacts take it to move at `velocity` through the next step, which leaves it
+    /// where it is. It does not collide with `passes`, which may be stale.
     #[doc(hidden)]
     #[inline]
-    pub fn place_character(
+    pub fn place_body(
         &mut self,
         colliders: &mut Colliders,
         id: BodyId,
         pose: Pose,
-        ground: Option<BodyId>,
+        velocity: Vec3,
+        passes: Option<BodyId>,
     ) {
         let body = &mut self.bodies[id];
         debug_assert!(body.is_character());
-        body.drive = Drive::Character { ground };
+        (body.drive, body.velocity) = (Drive::Placed { passes }, capped(velocity, limits::MAX_SPEED));
         body.place(colliders, pose);
     }
 
@@ -200,7 +202,7 @@ impl Dynamics {
     fn reshape(&mut self, colliders: &Colliders, id: BodyId) {
         if self.bodies[id].body_type != BodyType::Static {
             self.unsettle(id);
-            self.update(id, |body| body.weigh(colliders));
+            self.update(id, |body| body.update_mass(colliders));
         }
     }
 

@@ -12,14 +12,19 @@ use crate::link::Ends;
 #[non_exhaustive]
 pub enum JointKind {
     /// Nothing. It takes no limits and no motor.
+    #[state(tag = 0)]
     Fixed,
     /// Any turn about the anchor. Limits bound how far the axis swings, from 0 to π; a motor twists about it.
+    #[state(tag = 1)]
     Ball,
     /// The angle about the axis, 0 when the joint is made. Limits are from −π to π.
+    #[state(tag = 2)]
     Hinge,
     /// The translation along the axis, 0 when the joint is made.
+    #[state(tag = 3)]
     Slider,
     /// All but the distance between two anchors. With limits it is a rope or a piston, and without, a rod.
+    #[state(tag = 4)]
     Distance,
 }
 
@@ -188,12 +193,16 @@ fn check_limits(limits: Option<[f64; 2]>, [low, high]: [f64; 2]) -> Result<()> {
 #[non_exhaustive]
 pub enum JointChange {
     /// Sets or removes its limits.
+    #[state(tag = 0)]
     Limits(Option<[f64; 2]>),
     /// Sets or removes its motor.
+    #[state(tag = 1)]
     Motor(Option<JointMotor>),
     /// Sets whether its two bodies collide.
+    #[state(tag = 2)]
     CollideConnected(bool),
     /// Sets the host's own number.
+    #[state(tag = 3)]
     UserData(u64),
 }
 

@@ -82,14 +82,14 @@ impl Dynamics {
             motor_force: 0.0,
         });
         self.joint_keys.insert(def.key, id);
-        self.tie(Link::Joint(id));
+        self.attach_link(Link::Joint(id));
         Ok(id)
     }
 
     /// Removes a joint, and wakes its bodies.
     pub fn destroy_joint(&mut self, id: JointId) -> Result<()> {
         self.joint_keys.remove(self.joints.get(id)?.def.key);
-        self.untie(Link::Joint(id));
+        self.detach_link(Link::Joint(id));
         self.joints.remove(id).map(drop)
     }
 

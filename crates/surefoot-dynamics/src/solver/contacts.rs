@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Response, Twist};
 use super::lanes::{Lanes, MAX_LANES};
-use super::{Clock, Outcome, SINK, Touch, WORLD};
+use super::{Outcome, SINK, StepContext, Touch, WORLD};
 
 /// Contacts of one colour share no dynamic body. The last colour takes what fits no other, one to a batch.
 const COLOURS: usize = 33;
@@ -71,7 +71,7 @@ impl<L: Lanes> Contacts<L> {
         touches: &[Touch],
         responses: &[Response],
         velocities: &[Twist],
-        clock: &Clock,
+        context: &StepContext,
     ) {
         self.ends = [0; 3];
         for (index, (kind, members)) in groups(&self.colours, L::WIDTH).enumerate() {
@@ -91,9 +91,9 @@ impl<L: Lanes> Contacts<L> {
             let own = lanes.map(|member| &touches[member.touch as usize]);
             if kind == Support::World as usize {
                 debug_assert_eq!(batch.read[1], [WORLD; MAX_LANES]);
-                batch.prepare::<false>(own, responses, velocities, clock);
+                batch.prepare::<false>(own, responses, velocities, context);
             } else {
-                batch.prepare::<true>(own, responses, velocities, clock);
+                batch.prepare::<true>(own, responses, velocities, context);
             }
             self.ends[kind..].fill(index + 1);
         }
@@ -111,23 +111,23 @@ impl<L: Lanes> Contacts<L> {
         moving.iter_mut().rev().for_each(|batch| batch.warm_start::<true>(velocities));
     }
 
-    pub fn solve(&mut self, velocities: &mut [Twist], clock: &Clock) {
+    pub fn solve(&mut self, velocities: &mut [Twist], context: &StepContext) {
         let dynamic = self.ends[0];
         let (moving, fixed) = self.split();
         for (index, batch) in moving.iter_mut().enumerate() {
             batch.solve::<true>(
                 velocities,
-                clock,
-                if index < dynamic { clock.contact } else { clock.scenery },
+                context,
+                if index < dynamic { context.contact } else { context.scenery },
             );
         }
-        fixed.iter_mut().for_each(|batch| batch.solve::<false>(velocities, clock, clock.scenery));
+        fixed.iter_mut().for_each(|batch| batch.solve::<false>(velocities, context, context.scenery));
     }
 
-    pub fn relax(&mut self, velocities: &mut [Twist], drifts: &[Twist], clock: &Clock) {
+    pub fn relax(&mut self, velocities: &mut [Twist], drifts: &[Twist], context: &StepContext) {
         let (moving, fixed) = self.split();
-        moving.iter_mut().for_each(|batch| batch.relax::<true>(velocities, drifts, clock));
-        fixed.iter_mut().for_each(|batch| batch.relax::<false>(velocities, drifts, clock));
+        moving.iter_mut().for_each(|batch| batch.relax::<true>(velocities, drifts, context));
+        fixed.iter_mut().for_each(|batch| batch.relax::<false>(velocities, drifts, context));
     }
 
     pub fn bounce(&mut self, velocities: &mut [Twist]) {
@@ -149,10 +149,10 @@ impl<L: Lanes> Contacts<L> {
 
     /// Visits what each contact did, with its index among the step's touches.
     #[inline]
-    pub fn for_each_outcome(&self, clock: &Clock, mut visit: impl FnMut(usize, Outcome)) {
+    pub fn for_each_outcome(&self, context: &StepContext, mut visit: impl FnMut(usize, Outcome)) {
         for ((_, members), batch) in groups(&self.colours, L::WIDTH).zip(&self.batches) {
             for (lane, member) in members.iter().enumerate() {
-                visit(member.touch as usize, batch.outcome(lane, clock));
+                visit(member.touch as usize, batch.outcome(lane, context));
             }
         }
     }

@@ -7,7 +7,7 @@ use surefoot_core::limits;
 use surefoot_math::{Mat3, Quat, Vec3, clamp};
 
 use super::row::{Goal, Jacobian, Row};
-use super::{StepContext, Motion};
+use super::{Motion, StepContext};
 use crate::joint::{MOTOR_ROW, angle_between};
 use crate::link::Link;
 use crate::{ConstraintKind, JointKind, JointMotor};
@@ -175,7 +175,10 @@ impl JointConstraints {
     pub fn add(&mut self, tie: JointConstraint, warm_forces: &[f64], context: &StepContext) {
         let start = self.rows.len();
         self.rows.resize(start + warm_forces.len(), Row::default());
-        self.rows[start..].iter_mut().zip(warm_forces).for_each(|(row, force)| row.impulse = force * context.h);
+        self.rows[start..]
+            .iter_mut()
+            .zip(warm_forces)
+            .for_each(|(row, force)| row.impulse = force * context.h);
         self.ties.push((tie, start..self.rows.len()));
     }
 

@@ -4,24 +4,24 @@
 //! velocities in `f32`, and what they change is added back.
 
 mod batch;
-mod clock;
 mod contacts;
+mod context;
+mod joints;
 mod lanes;
 mod row;
 #[cfg(test)]
 mod tests;
-mod ties;
 
 use batch::{Response, Twist};
-pub(crate) use clock::Clock;
-use clock::Softness;
 use contacts::Contacts;
 pub(crate) use contacts::Support;
+use context::Softness;
+pub(crate) use context::StepContext;
+use joints::JointConstraints;
+pub(crate) use joints::{JointConstraint, Rule, Source};
 use lanes::Lanes;
 use surefoot_core::limits;
 use surefoot_math::{Mat3, Quat, Vec3};
-use ties::Ties;
-pub(crate) use ties::{Rule, Source, Tie};
 use wide::f32x4;
 
 use crate::Body;
@@ -83,7 +83,7 @@ pub(crate) struct Motion {
 
 impl Motion {
     #[inline]
-    pub fn new(body: &Body, gravity: Vec3, clock: &Clock) -> Self {
+    pub fn new(body: &Body, gravity: Vec3, context: &StepContext) -> Self {
         let (linear, angular) = (body.velocity, body.angular_velocity);
         let coasting = Self { linear, angular, kept: [1.0; 2], ..Self::default() };
         if !body.is_dynamic() {
@@ -92,8 +92,11 @@ impl Motion {
         let (inverse_mass, inverse_inertia) = (body.inverse_mass(), body.inverse_inertia());
         let fall = unlocked(body.locks.translation, gravity * body.gravity_scale);
         Self {
-            gains: [(fall + inverse_mass * body.force) * clock.h, inverse_inertia * body.torque * clock.h],
-            kept: [body.linear_damping, body.angular_damping].map(|rate| 1.0 / (1.0 + clock.h * rate)),
+            gains: [
+                (fall + inverse_mass * body.force) * context.h,
+                inverse_inertia * body.torque * context.h,
+            ],
+            kept: [body.linear_damping, body.angular_damping].map(|rate| 1.0 / (1.0 + context.h * rate)),
             inverse_mass,
             inverse_inertia,
             is_dynamic: true,
@@ -146,7 +149,7 @@ pub(crate) struct Solver<L = f32x4> {
     drifts: Vec<Twist>,
     responses: Vec<Response>,
     contacts: Contacts<L>,
-    ties: Ties,
+    ties: JointConstraints,
 }
 
 impl<L: Lanes> Solver<L> {
@@ -169,9 +172,9 @@ impl<L: Lanes> Solver<L> {
         self.contacts.add(touch as u32, slots, support);
     }
 
-    pub fn add_tie(&mut self, tie: Tie, warm_forces: &[f64], clock: &Clock) {
+    pub fn add_tie(&mut self, tie: JointConstraint, warm_forces: &[f64], context: &StepContext) {
         tie.slots.iter().for_each(|&slot| self.bodies[slot as usize].is_tied = true);
-        self.ties.add(tie, warm_forces, clock);
+        self.ties.add(tie, warm_forces, context);
     }
 
     #[inline]
@@ -180,16 +183,16 @@ impl<L: Lanes> Solver<L> {
     }
 
     #[inline]
-    pub fn for_each_outcome(&self, clock: &Clock, visit: impl FnMut(usize, Outcome)) {
-        self.contacts.for_each_outcome(clock, visit);
+    pub fn for_each_outcome(&self, context: &StepContext, visit: impl FnMut(usize, Outcome)) {
+        self.contacts.for_each_outcome(context, visit);
     }
 
     /// Each row's source and place in it, its force in the last substep, and its mean force.
-    pub fn row_forces(&self, clock: &Clock) -> impl Iterator<Item = (Source, usize, f64, f64)> {
-        self.ties.forces(clock)
+    pub fn row_forces(&self, context: &StepContext) -> impl Iterator<Item = (Source, usize, f64, f64)> {
+        self.ties.forces(context)
     }
 
-    pub fn run(&mut self, touches: &[Touch], clock: &Clock) {
+    pub fn run(&mut self, touches: &[Touch], context: &StepContext) {
         self.velocities.clear();
         self.velocities.extend(self.bodies.iter().map(Motion::narrowed));
         self.drifts.resize(self.bodies.len(), Twist::default());
@@ -198,26 +201,26 @@ impl<L: Lanes> Solver<L> {
             let Mat3 { x, y, z } = body.inverse_inertia;
             [body.inverse_mass, x, y, z].map(padded)
         }));
-        self.contacts.prepare(touches, &self.responses, &self.velocities, clock);
+        self.contacts.prepare(touches, &self.responses, &self.velocities, context);
         self.ties.aim(&self.bodies);
 
-        for _ in 0..clock.substeps {
-            self.substep(clock);
+        for _ in 0..context.substeps {
+            self.substep(context);
         }
         self.contacts.bounce(&mut self.velocities);
         self.change_bodies(|_| true, |_| ());
     }
 
-    fn substep(&mut self, clock: &Clock) {
+    fn substep(&mut self, context: &StepContext) {
         self.change_bodies(|_| true, Motion::accelerate);
         self.contacts.warm_start(&mut self.velocities);
         self.with_rows(|ties, bodies| {
-            ties.for_each_row(bodies, |row, pair| row.warm_start(pair, clock));
-            ties.for_each_row(bodies, |row, pair| row.solve(pair, clock, true));
+            ties.for_each_row(bodies, |row, pair| row.warm_start(pair, context));
+            ties.for_each_row(bodies, |row, pair| row.solve(pair, context, true));
         });
-        self.contacts.solve(&mut self.velocities, clock);
+        self.contacts.solve(&mut self.velocities, context);
 
-        self.change_bodies(|_| true, |body| body.advance(clock.h));
+        self.change_bodies(|_| true, |body| body.advance(context.h));
         for (drift, body) in self.drifts.iter_mut().zip(&self.bodies) {
             *drift = Twist { linear: padded(body.shift), angular: padded(body.swept) };
         }
@@ -225,11 +228,11 @@ impl<L: Lanes> Solver<L> {
         self.with_rows(|ties, bodies| {
             ties.aim(bodies);
             ties.for_each_row(bodies, |row, pair| {
-                row.solve(pair, clock, false);
+                row.solve(pair, context, false);
                 row.total += row.impulse;
             });
         });
-        self.contacts.relax(&mut self.velocities, &self.drifts, clock);
+        self.contacts.relax(&mut self.velocities, &self.drifts, context);
     }
 
     /// Brings the chosen bodies up to date from their copies, changes them and copies them again.
@@ -243,7 +246,7 @@ impl<L: Lanes> Solver<L> {
         }
     }
 
-    fn with_rows(&mut self, work: impl FnOnce(&mut Ties, &mut [Motion])) {
+    fn with_rows(&mut self, work: impl FnOnce(&mut JointConstraints, &mut [Motion])) {
         if self.ties.is_empty() {
             return;
         }

@@ -3,7 +3,7 @@
 use surefoot_core::limits;
 use surefoot_math::{Vec3, clamp, max};
 
-use super::{Clock, Motion};
+use super::{Motion, StepContext};
 
 /// A row left with less than this share of its response repeats earlier ones, and would only amplify rounding.
 const REDUNDANT: f64 = 1e-12;
@@ -98,26 +98,26 @@ impl Row {
         self.linear.dot(inverse_mass * other.linear) + angular
     }
 
-    pub fn warm_start(&mut self, bodies: &mut [&mut Motion; 2], clock: &Clock) {
-        if let Some([least, most]) = self.bounds(clock) {
+    pub fn warm_start(&mut self, bodies: &mut [&mut Motion; 2], context: &StepContext) {
+        if let Some([least, most]) = self.bounds(context) {
             self.impulse = clamp(self.impulse, least, most);
             self.apply(bodies, self.impulse);
         }
     }
 
     /// With `steer`, it also corrects errors in position, like a stiff damped spring.
-    pub fn solve(&mut self, bodies: &mut [&mut Motion; 2], clock: &Clock, steer: bool) {
-        let Some([least, most]) = self.bounds(clock) else { return };
+    pub fn solve(&mut self, bodies: &mut [&mut Motion; 2], context: &StepContext, steer: bool) {
+        let Some([least, most]) = self.bounds(context) else { return };
         let [first, second] = &bodies;
         let speed = self.linear.dot(first.linear - second.linear) + self.levers[0].dot(first.angular)
             - self.levers[1].dot(second.angular);
         let change = match self.goal {
             Goal::Lock { error } | Goal::Stop { gap: error @ ..=0.0 } if steer => {
-                let soft = clock.joint;
+                let soft = context.joint;
                 -self.mass * soft.mass_scale * (speed + soft.rate * error) - soft.impulse_scale * self.impulse
             }
             Goal::Velocity { target, .. } => self.mass * (target - speed),
-            Goal::Stop { gap } => -self.mass * (speed + max(gap, 0.0) * clock.inverse_h),
+            Goal::Stop { gap } => -self.mass * (speed + max(gap, 0.0) * context.inverse_h),
             Goal::Lock { .. } | Goal::Idle => -self.mass * speed,
         };
         let impulse = clamp(self.impulse + change, least, most);
@@ -126,14 +126,14 @@ impl Row {
     }
 
     /// On the impulse in one substep.
-    fn bounds(&self, clock: &Clock) -> Option<[f64; 2]> {
+    fn bounds(&self, context: &StepContext) -> Option<[f64; 2]> {
         let forces = match self.goal {
             Goal::Idle => return None,
             Goal::Velocity { forces, .. } => forces,
             Goal::Lock { .. } => [-limits::MAX_FORCE, limits::MAX_FORCE],
             Goal::Stop { .. } => [0.0, limits::MAX_FORCE],
         };
-        Some(forces.map(|force| force * clock.h))
+        Some(forces.map(|force| force * context.h))
     }
 
     fn apply(&self, bodies: &mut [&mut Motion; 2], impulse: f64) {

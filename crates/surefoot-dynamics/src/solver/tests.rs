@@ -47,7 +47,7 @@ fn touch() -> impl Strategy<Value = Touch> {
 
 /// Prints the results, since equal text means equal bits. A second body equal to the first is the world.
 fn solve<L: Lanes>(bodies: &[Motion], contacts: &[(u32, u32, Touch)]) -> String {
-    let (mut solver, clock) = (Solver::<L>::default(), Clock::new(1.0 / 60.0, 4));
+    let (mut solver, context) = (Solver::<L>::default(), StepContext::new(1.0 / 60.0, 4));
     solver.clear();
     let slots: Vec<u32> = bodies.iter().map(|&motion| solver.add_body(motion)).collect();
     for (index, &(first, second, _)) in contacts.iter().enumerate() {
@@ -56,9 +56,9 @@ fn solve<L: Lanes>(bodies: &[Motion], contacts: &[(u32, u32, Touch)]) -> String 
             if first == second { (WORLD, Support::World) } else { (second, Support::Dynamic) };
         solver.add_contact(index, [first, second], support);
     }
-    solver.run(&Vec::from_iter(contacts.iter().map(|contact| contact.2)), &clock);
+    solver.run(&Vec::from_iter(contacts.iter().map(|contact| contact.2)), &context);
     let mut outcomes = vec![Outcome::default(); contacts.len()];
-    solver.for_each_outcome(&clock, |index, outcome| outcomes[index] = outcome);
+    solver.for_each_outcome(&context, |index, outcome| outcomes[index] = outcome);
     format!("{:?} {outcomes:?}", solver.bodies)
 }
 

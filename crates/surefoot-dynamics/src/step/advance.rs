@@ -5,8 +5,8 @@ use surefoot_collision::internal::GapFinder;
 use surefoot_core::{BodyId, limits};
 use surefoot_math::{Pose, Quat, Vec3, max, min};
 
+use super::awake_set::{AwakeBody, AwakeSet};
 use super::islands::Islands;
-use super::roster::{Roster, Stance};
 use crate::body::{Drive, within};
 use crate::solver::Motion;
 use crate::tolerances::{MAX_LOOK_AHEAD, MAX_STRAY, REST_SPEED, TIME_TO_SLEEP};
@@ -21,7 +21,7 @@ impl Body {
             true => rotation,
             false => (turn * rotation).try_normalize().unwrap_or(rotation),
         };
-        let swing = rotation * self.bulk.center - turned * self.bulk.center;
+        let swing = rotation * self.mass_data.center - turned * self.mass_data.center;
         Pose::new(within(position + (shift + swing), limits::MAX_POSITION), turned)
     }
 }
@@ -42,7 +42,7 @@ impl Dynamics {
                     bodies[id].drive = Drive::Velocity;
                     return false;
                 }
-                Drive::Velocity | Drive::Character { .. } => {}
+                Drive::Velocity | Drive::Placed { .. } => {}
             }
             true
         });
@@ -61,7 +61,7 @@ impl Dynamics {
     }
 
     /// Wakes what lies where a kinematic body has got to, if it went further than contacts look ahead.
-    pub(super) fn wake_overrun(&mut self, colliders: &Colliders, roster: &Roster) {
+    pub(super) fn wake_overrun(&mut self, colliders: &Colliders, roster: &AwakeSet) {
         for (stance, &id) in roster.stances.iter().zip(&roster.ids) {
             if !stance.is_dynamic && stance.travel >= MAX_LOOK_AHEAD {
                 self.disturb(colliders, id);
@@ -75,7 +75,7 @@ impl Dynamics {
         &mut self,
         colliders: &mut Colliders,
         id: BodyId,
-        (stance, motion, velocity): (&Stance, &Motion, Vec3),
+        (stance, motion, velocity): (&AwakeBody, &Motion, Vec3),
         dt: f64,
         gaps: &mut GapFinder,
     ) -> bool {
@@ -90,19 +90,19 @@ impl Dynamics {
         body.set_velocities(velocity, motion.angular);
         (body.force, body.torque, body.disturbed) = (Vec3::ZERO, Vec3::ZERO, false);
 
-        let moved = shift.length() + 2.0 * turn.xyz().length() * body.bulk.radius;
+        let moved = shift.length() + 2.0 * turn.xyz().length() * body.mass_data.radius;
         body.strayed = min(if stance.searches { moved } else { body.strayed + moved }, MAX_STRAY);
 
         // Being pushed out of an overlap moves a body without giving it speed.
         let speed = max(body.velocity.length_squared(), shift.length_squared() / (dt * dt)).sqrt();
         let at_rest =
-            body.can_sleep && speed + body.angular_velocity.length() * body.bulk.radius < REST_SPEED;
+            body.can_sleep && speed + body.angular_velocity.length() * body.mass_data.radius < REST_SPEED;
         body.rest_time = if at_rest { body.rest_time + dt } else { 0.0 };
         body.rest_time >= TIME_TO_SLEEP
     }
 
     /// Puts to sleep each island in which no body is `restless`.
-    pub(super) fn lull_islands(&mut self, islands: &mut Islands, restless: &mut [bool]) {
+    pub(super) fn sleep_islands(&mut self, islands: &mut Islands, restless: &mut [bool]) {
         for place in 0..restless.len() {
             restless[islands.root(place as u32)] |= restless[place];
         }
@@ -113,8 +113,8 @@ impl Dynamics {
                 // The root comes first, as a ring of one. Each of the others goes in just after it.
                 let (id, root) = (self.awake[place], self.awake[root]);
                 let after_root =
-                    self.bodies[root].slumber.as_mut().map(|it| std::mem::replace(&mut it.next, id));
-                self.lull(id, after_root.unwrap_or(id));
+                    self.bodies[root].island.as_mut().map(|it| std::mem::replace(&mut it.next, id));
+                self.put_to_sleep(id, after_root.unwrap_or(id));
                 any = true;
             }
         }

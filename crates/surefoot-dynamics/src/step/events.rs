@@ -2,7 +2,7 @@
 
 use surefoot_math::Vec3;
 
-use super::narrow::Meeting;
+use super::narrow::ContactEdge;
 use crate::contact::Contact;
 use crate::tolerances::{FIRST_TOUCH, SLOP};
 use crate::{ContactEvent, ContactPhase, Dynamics};
@@ -13,7 +13,7 @@ impl Dynamics {
     pub(super) fn report_contacts(
         &self,
         new: &mut [Contact],
-        meetings: &[Meeting],
+        meetings: &[ContactEdge],
         impulses: &[f32],
         events: &mut Vec<ContactEvent>,
     ) {

@@ -3,10 +3,10 @@
 use surefoot_core::BodyId;
 use surefoot_math::{Pose, Vec3};
 
-use super::roster::{ABSENT, Roster};
+use super::awake_set::{ABSENT, AwakeSet};
 use crate::joint::MOTOR_ROW;
 use crate::link::{Ends, Link};
-use crate::solver::{Rule, Source, Tie};
+use crate::solver::{JointConstraint, Rule, Source};
 use crate::{Body, ConstraintDef, Dynamics};
 
 impl Dynamics {
@@ -38,7 +38,7 @@ impl Dynamics {
     }
 
     /// Lists what acts on the awake bodies. Each tie's slots are places in the roster for now.
-    pub(super) fn gather_ties(&self, roster: &Roster, ties: &mut Vec<Tie>) {
+    pub(super) fn gather_ties(&self, roster: &AwakeSet, ties: &mut Vec<JointConstraint>) {
         ties.clear();
         let leader =
             |ends: Ends| ends.iter().find(|&id| self.is_in_play(ends) && self.bodies[id].is_dynamic());
@@ -55,7 +55,7 @@ impl Dynamics {
         }
     }
 
-    fn link_tie(&self, link: Link, roster: &Roster) -> Tie {
+    fn link_tie(&self, link: Link, roster: &AwakeSet) -> JointConstraint {
         match link {
             Link::Constraint(id) => {
                 self.constraint_tie(Source::Link(link), &self.constraints[id].def, roster)
@@ -73,7 +73,7 @@ impl Dynamics {
         }
     }
 
-    fn constraint_tie(&self, source: Source, def: &ConstraintDef, roster: &Roster) -> Tie {
+    fn constraint_tie(&self, source: Source, def: &ConstraintDef, roster: &AwakeSet) -> JointConstraint {
         let rule = Rule::Velocity {
             kind: def.kind,
             axis: def.other.map_or(def.axis, |other| self.bodies[other].pose.rotation * def.axis),
@@ -83,7 +83,14 @@ impl Dynamics {
         self.place_tie(source, rule, def.ends(), [def.anchor, def.other_anchor].map(Pose::at), roster)
     }
 
-    fn place_tie(&self, source: Source, rule: Rule, ends: Ends, frames: [Pose; 2], roster: &Roster) -> Tie {
+    fn place_tie(
+        &self,
+        source: Source,
+        rule: Rule,
+        ends: Ends,
+        frames: [Pose; 2],
+        roster: &AwakeSet,
+    ) -> JointConstraint {
         let ids = [Some(ends.0), ends.1];
         let poses = ids.map(|id| id.map_or(Pose::IDENTITY, |id| self.bodies[id].pose));
         let slots = ids.map(|id| id.map_or(ABSENT, |id| roster.place(id)));
@@ -92,7 +99,7 @@ impl Dynamics {
             [0, 1].map(|side| roster.at(slots[side]).map_or(Vec3::ZERO, |it| anchors[side] - it.to_center));
         let rotations = [0, 1].map(|side| poses[side].rotation * frames[side].rotation);
         let gap = (poses[0].position - poses[1].position) + (anchors[0] - anchors[1]);
-        Tie { source, rule, slots, arms, rotations, gap }
+        JointConstraint { source, rule, slots, arms, rotations, gap }
     }
 
     pub(super) fn warm_forces(&self, source: Source) -> &[f64] {
@@ -104,7 +111,7 @@ impl Dynamics {
     }
 
     /// Whether a tie keeps its bodies awake: it drives them, or holds them to what may move them unannounced.
-    pub(super) fn is_restless(&self, tie: &Tie, roster: &Roster) -> bool {
+    pub(super) fn is_restless(&self, tie: &JointConstraint, roster: &AwakeSet) -> bool {
         let Source::Link(link) = tie.source else { return true };
         let drives = match tie.rule {
             Rule::Velocity { target, forces, .. } => target != 0.0 && forces != [0.0; 2],

@@ -1,22 +1,22 @@
 //! One step of the simulation.
 
 mod advance;
-mod couple;
+mod awake_set;
 mod events;
 mod islands;
 mod links;
 mod narrow;
+mod pair_frame;
 mod pairs;
 mod parts;
-mod roster;
 mod seams;
 mod solve;
 mod squeeze;
 mod sweep;
 
+use awake_set::AwakeSet;
 use narrow::{Narrow, Scene};
 use pairs::PairFinder;
-use roster::Roster;
 use solve::Solvers;
 use squeeze::Accounts;
 use surefoot_collision::Colliders;
@@ -25,13 +25,13 @@ use surefoot_core::internal::check;
 use surefoot_core::{Error, Result, limits};
 
 use crate::contact::Contact;
-use crate::solver::Clock;
+use crate::solver::StepContext;
 use crate::{ContactEvent, Dynamics};
 
 /// The memory that steps work in, and the events of the last one. It is not state: any one will do.
 #[derive(Debug, Default)]
 pub struct Workspace {
-    roster: Roster,
+    roster: AwakeSet,
     pairs: PairFinder,
     narrow: Narrow,
     #[cfg(feature = "parallel")]
@@ -96,7 +96,8 @@ impl Dynamics {
         substeps: u32,
     ) -> Result<()> {
         Self::check_step(dt, substeps)?;
-        let clock = Clock::new(dt, substeps);
+        check::float_mode()?;
+        let context = StepContext::new(dt, substeps);
         self.begin_step(dt);
         let sorted = self.contacts.len();
         workspace.pairs.run(self, colliders, &mut workspace.roster, dt);
@@ -106,7 +107,7 @@ impl Dynamics {
         workspace.find_contacts(self, colliders);
 
         let Workspace { roster, narrow, solvers, accounts, gaps, events, .. } = workspace;
-        solvers.run(self, roster, narrow, &clock);
+        solvers.run(self, roster, narrow, &context);
         accounts.draw_up(self, roster, narrow, solvers);
         events.clear();
         self.report_contacts(&mut narrow.contacts, &narrow.meetings, &solvers.impulses, events);
@@ -126,7 +127,7 @@ impl Dynamics {
                 true
             };
         }
-        self.lull_islands(&mut solvers.islands, &mut solvers.restless);
+        self.sleep_islands(&mut solvers.islands, &mut solvers.restless);
         self.wake_overrun(colliders, roster);
         self.step_constraints.clear();
         Ok(())
@@ -162,7 +163,11 @@ fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     #[cfg(feature = "parallel")]
     if items.len() > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
-        return items.par_iter_mut().enumerate().for_each(|(index, item)| work(index, item));
+        // A worker in another floating-point mode hands its items back to this thread, whose mode was checked.
+        let try_work = |(index, item): &mut (usize, &mut T)| check::float_mode().map(|()| work(*index, item));
+        let undone =
+            items.par_iter_mut().enumerate().filter_map(|mut job| try_work(&mut job).err().map(|_| job));
+        return undone.collect::<Vec<_>>().into_iter().for_each(|(index, item)| work(index, item));
     }
     items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
 }

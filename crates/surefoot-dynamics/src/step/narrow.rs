@@ -6,9 +6,9 @@ use surefoot_collision::internal::{GapFinder, Manifold, Primitive};
 use surefoot_collision::{Collider, Colliders, Mobility};
 use surefoot_math::{Aabb, Vec3};
 
-use super::couple::Couple;
+use super::awake_set::AwakeSet;
+use super::pair_frame::PairFrame;
 use super::parts::Viewpoint;
-use super::roster::Roster;
 use super::seams::{self, Found};
 use crate::contact::{Contact, Forces, Pair};
 use crate::solver::Touch;
@@ -19,7 +19,7 @@ const SAME_CONTACT: f64 = 0.95;
 
 /// Who a [`Touch`] is between.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Meeting {
+pub(super) struct ContactEdge {
     pub contact: u32,
     /// In the roster.
     pub places: [u32; 2],
@@ -34,7 +34,7 @@ pub(super) struct Meeting {
 pub(super) struct Narrow {
     pub contacts: Vec<Contact>,
     pub touches: Vec<Touch>,
-    pub meetings: Vec<Meeting>,
+    pub meetings: Vec<ContactEdge>,
     found: Vec<Found>,
     gaps: GapFinder,
 }
@@ -43,7 +43,7 @@ pub(super) struct Narrow {
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
     pub colliders: &'a Colliders,
-    pub roster: &'a Roster,
+    pub roster: &'a AwakeSet,
     /// Sorted.
     pub old: &'a [Contact],
 }
@@ -79,7 +79,7 @@ impl Narrow {
     pub fn append(&mut self, next: &Self) {
         let start = self.contacts.len() as u32;
         self.meetings.extend(
-            next.meetings.iter().map(|&meeting| Meeting { contact: meeting.contact + start, ..meeting }),
+            next.meetings.iter().map(|&meeting| ContactEdge { contact: meeting.contact + start, ..meeting }),
         );
         self.contacts.extend_from_slice(&next.contacts);
         self.touches.extend_from_slice(&next.touches);
@@ -92,7 +92,7 @@ impl Narrow {
         let mut old_pairs = old.chunk_by(|a, b| a.pair == b.pair);
         let kept = group.iter().all(|&pair| {
             let Some(old) = old_pairs.next().filter(|old| old[0].pair == pair) else { return false };
-            let couple = Couple::new(scene, pair);
+            let couple = PairFrame::new(scene, pair);
             let can_keep = couple.can_keep(&old[0]);
             if can_keep {
                 old.iter().for_each(|contact| self.push(&couple, contact));
@@ -125,7 +125,7 @@ impl Narrow {
         let mut rest = &found[..];
         for (index, &pair) in group.iter().enumerate() {
             let (couple, old, own);
-            (couple, old) = (Couple::new(scene, pair), old_of(pair));
+            (couple, old) = (PairFrame::new(scene, pair), old_of(pair));
             (own, rest) = rest.split_at(rest.partition_point(|found| found.pair == index));
             if own.is_empty() {
                 self.push(&couple, &couple.empty_contact(0, old));
@@ -170,12 +170,12 @@ impl Narrow {
     }
 
     #[inline(always)]
-    fn push(&mut self, couple: &Couple<'_>, contact: &Contact) {
+    fn push(&mut self, couple: &PairFrame<'_>, contact: &Contact) {
         if contact.points.count > 0 {
             let touch = couple.touch(contact);
             let separations = touch.points[..touch.point_count].iter().map(|point| point[3]);
             let is_driven = !couple.second.is_dynamic && couple.second.travel > 0.0;
-            self.meetings.push(Meeting {
+            self.meetings.push(ContactEdge {
                 contact: self.contacts.len() as u32,
                 places: couple.places,
                 separation: separations.fold(f32::MAX, |least, next| if next < least { next } else { least }),

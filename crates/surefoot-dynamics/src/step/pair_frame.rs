@@ -4,8 +4,8 @@ use surefoot_collision::internal::Manifold;
 use surefoot_collision::{Collider, ShapeKind};
 use surefoot_math::{Mat3, Pose, Vec3, max, min};
 
-use super::narrow::Scene;
 use super::awake_set::AwakeBody;
+use super::narrow::Scene;
 use crate::contact::{Contact, Forces, Pair, Point};
 use crate::solver::{Touch, padded};
 use crate::tolerances::SLOP;
@@ -35,7 +35,8 @@ impl<'a> PairFrame<'a> {
         let colliders = [&scene.colliders[pair.first], &scene.colliders[pair.second]];
         let places = colliders.map(|collider| scene.roster.place(collider.body()));
         let first = &scene.roster.stances[places[0] as usize];
-        let second = scene.roster.at(places[1]).copied().unwrap_or(AwakeBody::still(colliders[1].owner().pose));
+        let second =
+            scene.roster.at(places[1]).copied().unwrap_or(AwakeBody::still(colliders[1].owner().pose));
         let axes = Mat3::from(second.pose.rotation);
         let center = axes.transpose_mul((first.pose.position - second.pose.position) + first.to_center);
         let relative = Pose::new(center, second.pose.rotation.inverse() * first.pose.rotation);

@@ -6,8 +6,8 @@ use surefoot_collision::internal::{GapFinder, Group};
 use surefoot_collision::{Collider, Colliders, Mobility};
 use surefoot_core::{BodyId, ColliderId};
 
+use super::awake_set::{AwakeBody, AwakeSet};
 use super::parts::Viewpoint;
-use super::roster::{Roster, Stance};
 use crate::body::Drive;
 use crate::contact::Pair;
 use crate::tolerances::{CONTACT_MARGIN, SLOP};
@@ -27,7 +27,7 @@ pub(super) struct PairFinder {
 
 impl PairFinder {
     /// Also fills the roster. Bodies that wake join the end of the list, and get their own turn.
-    pub fn run(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, roster: &mut Roster, dt: f64) {
+    pub fn run(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, roster: &mut AwakeSet, dt: f64) {
         self.pairs.clear();
         roster.clear(dynamics.bodies.slot_count());
         dynamics.awake.iter().for_each(|&id| roster.add(id, &dynamics.bodies[id], dt));
@@ -39,7 +39,7 @@ impl PairFinder {
             for &woken in &dynamics.awake[roster.stances.len()..] {
                 roster.add(woken, &dynamics.bodies[woken], dt);
             }
-            let (body, Stance { travel, searches, .. }) = (&dynamics.bodies[id], roster.stances[place]);
+            let (body, AwakeBody { travel, searches, .. }) = (&dynamics.bodies[id], roster.stances[place]);
             let search = Search { dynamics, colliders, roster, id, body, travel, searches };
             body.colliders.iter().for_each(|&collider| search.around(collider, self));
             let is_tied = !body.links.is_empty();
@@ -72,7 +72,7 @@ impl PairFinder {
 
 /// Whether a pair from the last step is still one, and neither of its bodies will search for it.
 #[inline]
-fn stays(known: Pair, colliders: &Colliders, roster: &Roster) -> bool {
+fn stays(known: Pair, colliders: &Colliders, roster: &AwakeSet) -> bool {
     let (Some(first), Some(second)) = (colliders.try_get(known.first), colliders.try_get(known.second))
     else {
         return false;
@@ -103,7 +103,7 @@ fn pair(a: (ColliderId, &Collider), b: (ColliderId, &Collider)) -> Pair {
 struct Search<'a> {
     dynamics: &'a Dynamics,
     colliders: &'a Colliders,
-    roster: &'a Roster,
+    roster: &'a AwakeSet,
     id: BodyId,
     body: &'a Body,
     travel: f64,
@@ -156,7 +156,7 @@ impl Search<'_> {
     /// Whether the other is a character that stands on this body, or is joined to it.
     #[inline]
     fn is_exempt(&self, other: &Collider) -> bool {
-        let rides = |body: &Body| body.drive == Drive::Character { ground: Some(self.id) };
+        let rides = |body: &Body| body.drive == Drive::Placed { passes: Some(self.id) };
         other.owner().mobility == Mobility::Character
             && self.dynamics.bodies.find(other.body()).is_some_and(rides)
             || self.dynamics.is_joined(self.body, other.body())

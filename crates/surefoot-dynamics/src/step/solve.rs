@@ -1,10 +1,10 @@
 //! Deals the islands out to solvers, and gathers what they found.
 
+use super::awake_set::AwakeSet;
 use super::islands::Islands;
 use super::narrow::Narrow;
-use super::roster::Roster;
 use crate::Dynamics;
-use crate::solver::{Clock, Motion, Solver, Support, Tie, WORLD};
+use crate::solver::{JointConstraint, Motion, Solver, StepContext, Support, WORLD};
 
 /// A solver takes whole islands until it has this many bodies: enough to fill its lanes, and few enough to stay
 /// in the cache and to share out among threads. No result depends on it.
@@ -30,12 +30,18 @@ pub(super) struct Solvers {
     seats: Vec<Seat>,
     /// How many bodies each root's island has.
     sizes: Vec<u32>,
-    pub ties: Vec<Tie>,
+    pub ties: Vec<JointConstraint>,
 }
 
 impl Solvers {
     /// Solves the step. Contacts and links get their forces, and the bodies' moves wait in [`Self::motion`].
-    pub fn run(&mut self, dynamics: &mut Dynamics, roster: &Roster, narrow: &mut Narrow, clock: &Clock) {
+    pub fn run(
+        &mut self,
+        dynamics: &mut Dynamics,
+        roster: &AwakeSet,
+        narrow: &mut Narrow,
+        context: &StepContext,
+    ) {
         dynamics.gather_ties(roster, &mut self.ties);
         self.islands.reset(roster.stances.len());
         let links =
@@ -43,19 +49,19 @@ impl Solvers {
         links
             .filter(|places| places.iter().all(|&place| roster.is_dynamic(place)))
             .for_each(|places| self.islands.join(places));
-        self.seat_bodies(dynamics, roster, clock);
-        self.deal_out(dynamics, roster, narrow, clock);
+        self.seat_bodies(dynamics, roster, context);
+        self.deal_out(dynamics, roster, narrow, context);
 
         let solvers = &mut self.solvers[..self.in_use];
-        super::for_each(solvers, |_, solver| solver.run(&narrow.touches, clock));
+        super::for_each(solvers, |_, solver| solver.run(&narrow.touches, context));
 
         self.impulses.resize(narrow.touches.len(), 0.0);
         for solver in solvers {
-            solver.for_each_outcome(clock, |touch, outcome| {
+            solver.for_each_outcome(context, |touch, outcome| {
                 narrow.contacts[narrow.meetings[touch].contact as usize].forces = outcome.forces;
                 self.impulses[touch] = outcome.impulse;
             });
-            solver.row_forces(clock).for_each(|force| dynamics.store_force(force));
+            solver.row_forces(context).for_each(|force| dynamics.store_force(force));
         }
     }
 
@@ -66,7 +72,7 @@ impl Solvers {
         self.solvers[solver as usize].body(slot)
     }
 
-    fn seat_bodies(&mut self, dynamics: &Dynamics, roster: &Roster, clock: &Clock) {
+    fn seat_bodies(&mut self, dynamics: &Dynamics, roster: &AwakeSet, context: &StepContext) {
         let count = roster.stances.len();
         self.seats.resize(count, Seat::default());
         self.sizes.clear();
@@ -86,7 +92,7 @@ impl Solvers {
                 self.seats[root].solver = self.in_use as u32 - 1;
             }
             let solver = self.seats[root].solver;
-            let motion = Motion::new(&dynamics.bodies[dynamics.awake[place]], dynamics.gravity, clock);
+            let motion = Motion::new(&dynamics.bodies[dynamics.awake[place]], dynamics.gravity, context);
             self.seats[place] = Seat { solver, slot: self.solvers[solver as usize].add_body(motion) };
         }
     }
@@ -99,14 +105,14 @@ impl Solvers {
         self.in_use += 1;
     }
 
-    fn deal_out(&mut self, dynamics: &Dynamics, roster: &Roster, narrow: &Narrow, clock: &Clock) {
+    fn deal_out(&mut self, dynamics: &Dynamics, roster: &AwakeSet, narrow: &Narrow, context: &StepContext) {
         // A kinematic body belongs to no island, so each of its contacts and ties gets a copy.
         let slot_of = |solver: &mut Solver, place: u32| match roster.at(place) {
             None => (WORLD, Support::World),
             Some(stance) if stance.is_dynamic => (self.seats[place as usize].slot, Support::Dynamic),
             Some(_) => {
                 let body = &dynamics.bodies[dynamics.awake[place as usize]];
-                (solver.add_body(Motion::new(body, dynamics.gravity, clock)), Support::Kinematic)
+                (solver.add_body(Motion::new(body, dynamics.gravity, context)), Support::Kinematic)
             }
         };
         for (touch, meeting) in narrow.meetings.iter().enumerate() {
@@ -122,7 +128,7 @@ impl Solvers {
             self.restless[place as usize] |= dynamics.is_restless(tie, roster);
             let solver = &mut self.solvers[self.seats[place as usize].solver as usize];
             let slots = tie.slots.map(|place| slot_of(solver, place).0);
-            solver.add_tie(Tie { slots, ..*tie }, dynamics.warm_forces(tie.source), clock);
+            solver.add_tie(JointConstraint { slots, ..*tie }, dynamics.warm_forces(tie.source), context);
         }
     }
 }

@@ -6,8 +6,8 @@
 
 use surefoot_math::{Vec3, max};
 
+use super::awake_set::AwakeSet;
 use super::narrow::Narrow;
-use super::roster::Roster;
 use super::solve::Solvers;
 use crate::solver::Rule;
 use crate::{ConstraintKind, Dynamics};
@@ -32,7 +32,7 @@ struct Account {
 pub(super) struct Accounts(Vec<Account>);
 
 impl Accounts {
-    pub fn draw_up(&mut self, dynamics: &Dynamics, roster: &Roster, narrow: &Narrow, solvers: &Solvers) {
+    pub fn draw_up(&mut self, dynamics: &Dynamics, roster: &AwakeSet, narrow: &Narrow, solvers: &Solvers) {
         self.0.clear();
         self.0.resize(roster.stances.len(), Account::default());
         self.add_up(narrow, solvers);
@@ -67,7 +67,7 @@ impl Accounts {
     }
 
     /// Returns whether contacts have sped any body up.
-    fn find_gains(&mut self, dynamics: &Dynamics, roster: &Roster, solvers: &Solvers) -> bool {
+    fn find_gains(&mut self, dynamics: &Dynamics, roster: &AwakeSet, solvers: &Solvers) -> bool {
         let mut any = false;
         for (place, account) in
             self.0.iter_mut().enumerate().filter(|&(place, _)| roster.stances[place].is_dynamic)
@@ -78,7 +78,7 @@ impl Accounts {
                 let untouched = motion.linear - body.inverse_mass() * account.impulse;
                 let spin =
                     max(body.angular_velocity.length_squared(), motion.angular.length_squared()).sqrt();
-                let traded = if account.is_steadied { 0.0 } else { spin * body.bulk.radius };
+                let traded = if account.is_steadied { 0.0 } else { spin * body.mass_data.radius };
                 let own = untouched.length() + traded + HARMLESS_GAIN;
                 account.own_speed = (motion.linear.length_squared() > own * own).then_some(own);
                 any |= account.own_speed.is_some();
@@ -87,7 +87,7 @@ impl Accounts {
         any
     }
 
-    fn find_company(&mut self, dynamics: &Dynamics, roster: &Roster, narrow: &Narrow, solvers: &Solvers) {
+    fn find_company(&mut self, dynamics: &Dynamics, roster: &AwakeSet, narrow: &Narrow, solvers: &Solvers) {
         for (meeting, touch) in narrow.meetings.iter().zip(&narrow.touches) {
             let [first, second] = meeting.places.map(|place| place as usize);
             for (own, other) in [(first, second), (second, first)] {

@@ -32,7 +32,7 @@ impl Dynamics {
         let mut share = 1.0;
         for own in body.colliders.iter().map(|&id| &colliders[id]).filter(|own| !own.def().sensor) {
             let Some(view) = Viewpoint::new(own) else { continue };
-            let arm = body.pose.rotation * (own.def().local_pose.position - body.bulk.center);
+            let arm = body.pose.rotation * (own.def().local_pose.position - body.mass_data.center);
             let path = shift + (turn * arm - arm);
             let allowed = min(ALLOWED_DEPTH_SHARE * view.primitive.half_thickness(), MAX_LOOK_AHEAD);
             if path.length_squared() <= allowed * allowed {

@@ -229,13 +229,13 @@ fn a_body_changes_type_and_is_disabled() {
 fn a_character_stops_bodies_but_not_its_ground_and_lets_nothing_hang() {
     let mut lab = Lab::default();
     let capsule = BodyDef::kinematic().with_shape(Shape::capsule(0.5, 0.4).unwrap());
-    let hero = lab.dynamics.create_character_body(&mut lab.colliders, capsule).unwrap();
+    let hero = lab.dynamics.create_placed_body(&mut lab.colliders, capsule).unwrap();
     let hat = lab.add(dynamic(cube(0.2), [0.0, 1.1, 0.0]).with_locks(Locks::ROTATION));
     lab.run(120);
     near(lab.position(hat).y, 1.1, 0.005);
     assert_eq!(lab.dynamics.awake_bodies(), [hat]);
 
-    lab.dynamics.place_character(&mut lab.colliders, hero, Pose::IDENTITY, Some(hat));
+    lab.dynamics.place_body(&mut lab.colliders, hero, Pose::IDENTITY, Vec3::ZERO, Some(hat));
     lab.run(60);
     assert!(lab.position(hat).y < -3.0);
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use surefoot_core::{ContentHash, FORMAT_VERSION, State, Writer};
 
-use super::{FileKind, block, check_size, frame};
+use super::{FileKind, Origin, block, check_size, frame};
 use crate::{FileError, Simulation};
 
 /// Turns values into the blocks of one file. Geometry is written once, ahead of the first block that uses it.
@@ -15,7 +15,7 @@ pub(crate) struct Encoder {
 impl Encoder {
     pub fn new<S: Simulation>(kind: FileKind) -> Self {
         let mut encoder = Self { writer: Writer::new(), pending: kind.magic().to_vec(), taken: 0 };
-        encoder.block(block::HEADER, |out| (FORMAT_VERSION, (S::REVISION, S::NAME.to_owned())).write(out));
+        encoder.block(block::HEADER, |out| (FORMAT_VERSION, Origin::of::<S>()).write(out));
         encoder
     }
 

@@ -56,11 +56,27 @@ pub(crate) mod block {
 pub(crate) struct Header {
     pub version: u32,
     pub revision: u32,
+    pub own_version: u32,
+}
+
+/// What follows the format version in a header.
+#[derive(State)]
+struct Origin {
+    revision: u32,
+    name: String,
+    #[state(since = 2, default = 1)]
+    own_version: u32,
+}
+
+impl Origin {
+    fn of<S: Simulation>() -> Self {
+        Self { revision: S::REVISION, name: S::NAME.into(), own_version: S::OWN_VERSION }
+    }
 }
 
 impl Header {
     pub fn reader(self, payload: &[u8]) -> Reader<'_> {
-        Reader::new(payload).with_version(self.version)
+        Reader::new(payload).with_version(self.version).with_own_version(self.own_version)
     }
 }
 
@@ -82,11 +98,14 @@ pub(crate) fn open<S: Simulation>(file: &[u8], kind: FileKind) -> Result<(Header
         return Err(FileError::NewerVersion { version, supported: FORMAT_VERSION });
     }
     Malformed::unless(version > 0, "its format version is 0")?;
-    let (revision, name): (u32, String) = input.whole()?;
+    let Origin { revision, name, own_version } = input.with_version(version).whole()?;
     if name != S::NAME {
         return Err(wrong_kind::<S>(kind, format!("a {} of {name:?}", kind.name())));
     }
-    Ok((Header { version, revision }, frames))
+    if own_version > S::OWN_VERSION {
+        return Err(FileError::NewerOwnVersion { version: own_version, supported: S::OWN_VERSION });
+    }
+    Ok((Header { version, revision, own_version }, frames))
 }
 
 pub(crate) fn check_magic<S: Simulation>(file: &[u8], kind: FileKind) -> Result<(), FileError> {

@@ -70,6 +70,26 @@ fn another_revision_shows_its_keyframes_but_cannot_be_verified() {
 }
 
 #[test]
+fn an_unverified_replay_drifts_until_a_keyframe_and_passes_over_refusals() {
+    let mut game = Game::recorded();
+    game.play(13).journal().record(Command::Push(1000));
+    game.board.position += 1000;
+    let recording = Recording::<Game<2>>::from_bytes(game.play(17).finish()).unwrap();
+    let mut replay = recording.replay_unverified().unwrap();
+    assert!(!replay.is_verified());
+    let position = |tick: u64| (tick * (tick + 1) / 2) as i64 + if tick < 20 { 0 } else { 1000 };
+    for tick in 1..=30 {
+        assert_eq!(replay.step().unwrap().unwrap().tick, tick);
+        assert_eq!(replay.simulation().board.position, position(tick));
+    }
+    for tick in [19, 25, 20, 3] {
+        replay.seek(tick).unwrap();
+        assert_eq!(replay.simulation().board.position, position(tick));
+    }
+    assert_eq!(recording.commands().map(|commands| commands.unwrap().len()).sum::<usize>(), 61);
+}
+
+#[test]
 fn other_input_is_traced_to_its_tick_and_field() {
     let other = open(Game::recorded().play(13).run(Command::Push(1)).play(12).finish());
     assert_eq!(difference(&straight(30), &other), "tick 14 differs: position is 105 and 106");

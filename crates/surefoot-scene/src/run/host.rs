@@ -35,14 +35,23 @@ impl Host {
 #[derive(Clone, Debug, Default, State)]
 pub(super) enum Binding {
     #[default]
+    #[state(tag = 0)]
     Absent,
+    #[state(tag = 1)]
     Body(BodyId),
+    #[state(tag = 2)]
     Collider(ColliderId),
+    #[state(tag = 3)]
     Kinematic(CharacterId, BodyId),
+    #[state(tag = 4)]
     Motor(BodyId),
+    #[state(tag = 5)]
     Floating(FloatingId, BodyId),
+    #[state(tag = 6)]
     Joint(JointId),
+    #[state(tag = 7)]
     Constraint(ConstraintId),
+    #[state(tag = 8)]
     StepConstraint(Box<ConstraintDef>),
 }
 
@@ -126,8 +135,12 @@ impl Default for Driver {
 /// What the host remembers of a character's motion.
 #[derive(Clone, Copy, Debug, State)]
 pub(super) enum Gait {
+    #[state(tag = 0)]
     InWorld,
+    #[state(tag = 1)]
     Plain { fall: f64 },
+    #[state(tag = 2)]
     Walker(Walker),
+    #[state(tag = 3)]
     Motor(Motor),
 }

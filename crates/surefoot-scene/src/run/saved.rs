@@ -1,8 +1,11 @@
 //! The world and the host's state, saved together.
 
-use surefoot_core::{Difference, Error, Malformed, Reader, Result, State, StateHash, Writer, diff, hash};
-use surefoot_journal::FileError;
-use surefoot_world::Snapshot;
+use surefoot_core::{
+    Blocks, Difference, Error, Malformed, Reader, Result, State, StateHash, Writer, diff, hash,
+};
+use surefoot_journal::{FileError, snapshot};
+use surefoot_world::{Snapshot, View, World};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Host, Runner};
 
@@ -34,27 +37,41 @@ impl Saved {
         [self.world.diff(&other.world), diff(&self.host, &other.host)].concat()
     }
 
-    /// As bytes, the same on every machine. Only this release is sure to read them; for a save that lasts, use
-    /// the world's own bytes.
+    /// As bytes, the same on every machine. Every later release reads them.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let (world, mut out) = (self.world.to_bytes()?, Writer::new());
         out.length(world.len());
         out.bytes(&world);
         self.host.write(&mut out);
-        self.hash().write(&mut out);
-        Ok(out.take_bytes())
+        let mut bytes = out.take_bytes();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        Ok(bytes)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let mut input = Reader::new(bytes);
+        let (covered, checksum) = bytes.split_last_chunk().ok_or_else(|| Malformed::new("it ends early"))?;
+        let mut input = Reader::new(covered);
         let length = input.length()?;
-        let world = Snapshot::from_bytes(input.bytes(length)?)?;
-        let (host, checksum): (Host, StateHash) = input.whole()?;
-        let saved = Self { world, host };
-        Malformed::unless(saved.hash() == checksum, "the host's state does not match its checksum")?;
-        Ok(saved)
+        let read = |world: Reader<'_>| {
+            let host = Reader::new(&covered[size_of::<u32>() + length..]).with_version(world.version());
+            let (world, host, computed) = match world.version() {
+                1 => read_format_1(world, host)?,
+                _ => (world.whole()?, host.whole()?, xxh3_64(covered)),
+            };
+            let is_sound = computed == u64::from_le_bytes(*checksum);
+            Malformed::unless(is_sound, "the host's state does not match its checksum")?;
+            Ok(Self { world: Snapshot::from(world), host })
+        };
+        snapshot::decode::<World, _>(input.bytes(length)?, &Blocks::default(), read)
     }
+}
+
+/// Format 1 has [`Saved::hash`] for a checksum, as the state hashed in that format.
+fn read_format_1(world: Reader<'_>, host: Reader<'_>) -> Result<(View, Host, u64), Malformed> {
+    let ((world, world_hash), (host, host_hash)) =
+        (world.whole_with_stored_hash()?, host.whole_with_stored_hash()?);
+    Ok((world, host, hash(&(world_hash, host_hash)).0))
 }
 
 impl Runner {

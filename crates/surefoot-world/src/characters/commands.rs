@@ -89,7 +89,7 @@ impl View {
         self.characters.entries.check_room(1)?;
         let mut body = BodyDef::kinematic().with_collider(character.collider_def()?);
         (body.pose, body.key) = (character.pose(), def.key);
-        let body = self.dynamics.create_character_body(&mut self.colliders, body)?;
+        let body = self.dynamics.create_placed_body(&mut self.colliders, body)?;
         Ok(self.characters.insert(Entry {
             character: character.with_body(body),
             enabled: true,
@@ -139,7 +139,13 @@ impl View {
     pub(super) fn place_body(&mut self, id: CharacterId) {
         let entry = &self.characters.entries[id];
         let ground = entry.character.ground().map(|ground| ground.body);
-        self.dynamics.place_character(&mut self.colliders, entry.body(), entry.character.pose(), ground);
+        self.dynamics.place_body(
+            &mut self.colliders,
+            entry.body(),
+            entry.character.pose(),
+            Vec3::ZERO,
+            ground,
+        );
     }
 
     #[inline]

@@ -14,7 +14,7 @@ mod platforms;
 mod prediction;
 mod pushing;
 mod rollback;
-mod stored_files;
+mod stored;
 mod surfaces;
 mod walker;
 mod yard;

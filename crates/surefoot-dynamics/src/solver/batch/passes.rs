@@ -2,7 +2,7 @@
 
 use super::{Batch, Point, Tangent, Twist, Twists};
 use crate::solver::lanes::{Lanes, Vector};
-use crate::solver::{Clock, Softness};
+use crate::solver::{Softness, StepContext};
 use crate::tolerances::{FIRST_TOUCH, MAX_PUSH_OUT_SPEED};
 
 impl<L: Lanes> Batch<L> {
@@ -25,8 +25,13 @@ impl<L: Lanes> Batch<L> {
     }
 
     /// Stops the points from closing more than their gaps, and pushes overlaps out like a damped spring.
-    pub fn solve<const BOTH: bool>(&mut self, velocities: &mut [Twist], clock: &Clock, soft: Softness) {
-        let [zero, one, inverse_h] = [0.0, 1.0, clock.inverse_h as f32].map(L::splat);
+    pub fn solve<const BOTH: bool>(
+        &mut self,
+        velocities: &mut [Twist],
+        context: &StepContext,
+        soft: Softness,
+    ) {
+        let [zero, one, inverse_h] = [0.0, 1.0, context.inverse_h as f32].map(L::splat);
         let [rate, mass_scale, impulse_scale, fastest] =
             [soft.rate * soft.mass_scale, soft.mass_scale, soft.impulse_scale, -MAX_PUSH_OUT_SPEED]
                 .map(|value| L::splat(value as f32));
@@ -43,8 +48,13 @@ impl<L: Lanes> Batch<L> {
     }
 
     /// Measures the gaps after the bodies have moved, and takes back the speed that pushing out gave them.
-    pub fn relax<const BOTH: bool>(&mut self, velocities: &mut [Twist], drifts: &[Twist], clock: &Clock) {
-        let [zero, inverse_h, arrived] = [0.0, clock.inverse_h as f32, FIRST_TOUCH as f32].map(L::splat);
+    pub fn relax<const BOTH: bool>(
+        &mut self,
+        velocities: &mut [Twist],
+        drifts: &[Twist],
+        context: &StepContext,
+    ) {
+        let [zero, inverse_h, arrived] = [0.0, context.inverse_h as f32, FIRST_TOUCH as f32].map(L::splat);
         let moved = self.gather::<BOTH>(drifts);
         let centers = moved.relative::<BOTH>().dot(self.normal);
         for point in &mut self.points[..self.point_count] {

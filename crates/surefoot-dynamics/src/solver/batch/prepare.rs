@@ -3,7 +3,7 @@
 use super::{Batch, Levers, Point, Response, Tangent, Twist};
 use crate::contact::Forces;
 use crate::solver::lanes::{Lanes, MAX_LANES, Vector};
-use crate::solver::{Clock, Outcome, Touch};
+use crate::solver::{Outcome, StepContext, Touch};
 use crate::tolerances::{LEAST_BOUNCE_SPEED, SLOP};
 
 /// An inverse mass below this is that of something immovable, and its inverse would overflow.
@@ -21,9 +21,9 @@ impl<L: Lanes> Batch<L> {
         touches: [&Touch; MAX_LANES],
         responses: &[Response],
         velocities: &[Twist],
-        clock: &Clock,
+        context: &StepContext,
     ) {
-        let (zero, h) = (L::splat(0.0), L::splat(clock.h as f32));
+        let (zero, h) = (L::splat(0.0), L::splat(context.h as f32));
         let column = |side: usize, column: usize| match side == 0 || BOTH {
             true => Vector::gather(|lane| responses[self.read[side][lane] as usize][column]),
             false => Vector::default(),
@@ -123,10 +123,10 @@ impl<L: Lanes> Batch<L> {
     }
 
     /// What the contact in a lane did in this step.
-    pub fn outcome(&self, lane: usize, clock: &Clock) -> Outcome {
+    pub fn outcome(&self, lane: usize, context: &StepContext) -> Outcome {
         let force = |impulse: f32| {
             // Adding zero takes the sign off a zero, which depends on what is in the other lanes.
-            Some(impulse * clock.inverse_h as f32 + 0.0).filter(|force| force.is_finite()).unwrap_or(0.0)
+            Some(impulse * context.inverse_h as f32 + 0.0).filter(|force| force.is_finite()).unwrap_or(0.0)
         };
         let mut outcome = Outcome::default();
         for (point, normal) in self.points[..self.point_count].iter().zip(&mut outcome.forces.normal) {
