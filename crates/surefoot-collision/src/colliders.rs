@@ -1,12 +1,13 @@
 //! The store of colliders, with its broad phase.
 
 use std::ops::{ControlFlow, Index};
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
 use surefoot_core::internal::{Arena, Keys, check};
 use surefoot_core::{ColliderId, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Pose, Vec3};
 
+use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
 use crate::shape::Region;
 use crate::tree::Tree;
 use crate::{Collider, ColliderDef, Filter, Mobility, Owner, ShapeKind, VoxelEdit};
@@ -56,6 +57,8 @@ pub struct Colliders {
     trees: [Tree; 4],
     /// Its address stands for the static group as it is now. Unlike a counter, it cannot be rewound to mean two things.
     static_identity: Arc<()>,
+    /// For movers that bring none of their own. Clones share them, so a snapshot is as quick to ask as its world.
+    workspaces: Arc<WorkspacePool>,
 }
 
 impl Colliders {
@@ -240,6 +243,12 @@ impl Colliders {
         self.arena.find(id)
     }
 
+    /// Memory for a mover to work in.
+    #[inline]
+    pub fn lend_workspace(&self) -> MutexGuard<'_, MoverWorkspace> {
+        self.workspaces.lend()
+    }
+
     #[inline]
     pub(crate) fn static_identity(&self) -> &Arc<()> {
         &self.static_identity
@@ -313,6 +322,7 @@ impl Clone for Colliders {
             keys: self.keys.clone(),
             trees: self.trees.clone(),
             static_identity: self.static_identity.clone(),
+            workspaces: self.workspaces.clone(),
         }
     }
 

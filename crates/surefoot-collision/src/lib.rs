@@ -47,5 +47,6 @@ pub mod internal {
     pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
     pub use crate::mover::planes::{least_slack, nearest_clear};
     pub use crate::mover::sweep::{Probe, SweepHit};
+    pub use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
     pub use crate::shape::{Corridor, Region};
 }

@@ -63,6 +63,7 @@ impl Character {
         ride: Ride,
         rides_along: impl Fn(BodyId) -> bool,
     ) -> Result<Carried> {
+        check::float_mode()?;
         let ride = Ride::new(
             checked(ride.from)?,
             checked(ride.to)?,
@@ -85,7 +86,9 @@ impl Character {
         let blocks = |_: ColliderId, collider: &Collider| {
             collider.body() != ground.body && !rides_along(collider.body())
         };
-        let mut motion = Motion::new(self, colliders, bodies, self.filter().with_predicate(&blocks));
+        let mut workspace = colliders.lend_workspace();
+        let mut motion =
+            Motion::new(self, colliders, &mut workspace, bodies, self.filter().with_predicate(&blocks));
         motion.be_carried(ride.displacement_of(foot) + belt * ride.dt);
         let (displacement, waypoints) = motion.into_path();
 

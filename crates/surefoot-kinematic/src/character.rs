@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use surefoot_collision::internal::MoverWorkspace;
 use surefoot_collision::{ColliderDef, Colliders, Filter, Part, Shape};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Diff, Malformed, Reader, Result, State, Writer, limits};
@@ -178,13 +179,26 @@ impl Character {
         bodies: &dyn Bodies,
         request: &Move,
     ) -> Result<MoveReport> {
+        self.plan_move_in(&mut colliders.lend_workspace(), colliders, bodies, request)
+    }
+
+    /// As [`plan_move`](Self::plan_move), in the caller's own workspace.
+    #[doc(hidden)]
+    #[inline]
+    pub fn plan_move_in(
+        &self,
+        workspace: &mut MoverWorkspace,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+        request: &Move,
+    ) -> Result<MoveReport> {
         check::float_mode()?;
         check::vector("displacement", request.displacement, limits::MAX_TRANSLATION)?;
         let filter = self
             .filter()
             .with_mask(request.mask.unwrap_or(self.settings.mask))
             .without_colliders(request.ignored_colliders());
-        Motion::new(self, colliders, bodies, filter).make_move(request)
+        Motion::new(self, colliders, workspace, bodies, filter).make_move(request)
     }
 
     /// Moves it. Applying the report's pushes, and moving its collider if it has one, is left to the caller.
@@ -201,7 +215,7 @@ impl Character {
 
     /// What holds it up where it is, as the colliders are now. It moves nothing.
     pub fn find_ground(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
-        Motion::new(self, colliders, bodies, self.filter()).find_ground()
+        Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter()).find_ground()
     }
 
     /// For a state that one of this crate's own calls has just worked out.

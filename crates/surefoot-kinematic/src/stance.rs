@@ -23,8 +23,15 @@ impl Character {
             let growth = 0.5 * self.skin();
             let (frame, swept) =
                 (Pose::new(position, self.rotation), Probe::exact(half_height + growth, radius));
-            let touches = Neighborhood::new(colliders, self.filter(), frame, radius, swept)
-                .touches(Vec3::Y * growth, 0.0);
+            let touches = Neighborhood::new(
+                colliders,
+                &mut colliders.lend_workspace(),
+                self.filter(),
+                frame,
+                radius,
+                swept,
+            )
+            .touches(Vec3::Y * growth, 0.0);
             if let Some(touch) = touches.iter().find(|touch| !touch.source.one_way) {
                 let problem = format!(
                     "of half height {half_height} and radius {radius} has no room: {} is in the way",

@@ -1,33 +1,35 @@
-//! Commands on bodies and their colliders.
+//! Bodies and their colliders: the commands, and what can be read of them.
 
-use surefoot_collision::{ColliderDef, VoxelEdit};
-use surefoot_core::{BodyId, ColliderId, Error, Result};
-use surefoot_dynamics::{BodyChange, BodyDef};
+use surefoot_collision::{Collider, ColliderDef, VoxelEdit};
+use surefoot_core::{BodyId, ColliderId, Result};
+use surefoot_dynamics::{Body, BodyChange, BodyDef};
 use surefoot_math::{Pose, Vec3};
 
-use crate::characters::GroundChange;
+use crate::riders::GroundChange;
 use crate::{Command, View, World};
 
 impl World {
     /// Sets the acceleration of dynamic bodies. A change wakes them all.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec3>) -> Result<()> {
         let gravity = gravity.into();
-        let result = self.view.dynamics.set_gravity(gravity);
+        let result = self.edit(|view| view.dynamics.set_gravity(gravity));
         self.conclude(result, || Command::SetGravity { gravity })
     }
 
     /// Adds a body with its colliders.
     pub fn create_body(&mut self, def: BodyDef) -> Result<BodyId> {
-        let result = self.view.dynamics.create_body(&mut self.view.colliders, def.clone());
+        let result = self.edit(|view| view.dynamics.create_body(&mut view.colliders, def.clone()));
         let result = result.inspect(|&body| self.view.note_for_sensors(body));
         self.conclude(result, || Command::CreateBody { def })
     }
 
     /// Removes a body with its colliders, joints and constraints. Characters on it are left without ground.
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
-        let result = self.view.check_not_torso(body).and_then(|()| {
-            self.view.edit_body(body, GroundChange::Gone(None), |view| {
-                view.dynamics.destroy_body(&mut view.colliders, body)
+        let result = self.edit(|view| {
+            view.check_unowned(body).and_then(|()| {
+                view.edit_body(body, GroundChange::Gone(None), |view| {
+                    view.dynamics.destroy_body(&mut view.colliders, body)
+                })
             })
         });
         self.conclude(result, || Command::DestroyBody { body })
@@ -36,13 +38,19 @@ impl World {
     /// Makes any one change to a body. The commonest have methods of their own.
     pub fn change_body(&mut self, body: BodyId, change: BodyChange) -> Result<()> {
         let apply = |view: &mut View| view.dynamics.change_body(&mut view.colliders, body, change);
-        let result = self.view.minding_torso(body, change, |view| match change {
+        let result = self.edit(|view| match change {
             BodyChange::Enabled(false) => view.edit_body(body, GroundChange::Gone(None), apply),
-            BodyChange::Teleport(_) => view.edit_body(body, GroundChange::Altered(None), apply),
-            BodyChange::Enabled(true) | BodyChange::Type(_) => {
-                view.edit_body(body, GroundChange::None, apply)
+            BodyChange::Enabled(true) => view.edit_body(body, GroundChange::None, apply),
+            BodyChange::Teleport(_) => view.edit_body(body, GroundChange::Altered(None), |view| {
+                apply(view).map(|()| view.reset_teleported_torso(body))
+            }),
+            BodyChange::Type(_) => {
+                view.check_unowned(body).and_then(|()| view.edit_body(body, GroundChange::None, apply))
             }
-            _ => view.check_not_kinematic_character(body).and_then(|()| apply(view)),
+            BodyChange::Mass(_) | BodyChange::UserData(_) => {
+                view.check_unowned(body).and_then(|()| apply(view))
+            }
+            _ => view.check_editable(body).and_then(|()| apply(view)),
         });
         self.conclude(result, || Command::ChangeBody { body, change })
     }
@@ -105,8 +113,10 @@ impl World {
     /// Adds a collider to a body.
     pub fn add_collider(&mut self, body: BodyId, def: impl Into<ColliderDef>) -> Result<ColliderId> {
         let def = def.into();
-        let result = self.view.edit_body(body, GroundChange::None, |view| {
-            view.dynamics.add_collider(&mut view.colliders, body, def.clone())
+        let result = self.edit(|view| {
+            view.edit_body(body, GroundChange::None, |view| {
+                view.dynamics.add_collider(&mut view.colliders, body, def.clone())
+            })
         });
         self.conclude(result, || Command::AddCollider { body, def })
     }
@@ -117,14 +127,14 @@ impl World {
         let def = def.into();
         let replace =
             |view: &mut View| view.dynamics.replace_collider(&mut view.colliders, collider, def.clone());
-        let result = self.view.edit_collider(collider, GroundChange::Altered, replace);
+        let result = self.edit(|view| view.edit_collider(collider, GroundChange::Altered, replace));
         self.conclude(result, || Command::ReplaceCollider { collider, def })
     }
 
     /// Removes a collider from its body.
     pub fn remove_collider(&mut self, collider: ColliderId) -> Result<()> {
         let remove = |view: &mut View| view.dynamics.remove_collider(&mut view.colliders, collider);
-        let result = self.view.edit_collider(collider, GroundChange::Gone, remove);
+        let result = self.edit(|view| view.edit_collider(collider, GroundChange::Gone, remove));
         self.conclude(result, || Command::RemoveCollider { collider })
     }
 
@@ -133,20 +143,40 @@ impl World {
     pub fn edit_voxels(&mut self, collider: ColliderId, edit: VoxelEdit) -> Result<()> {
         let apply =
             |view: &mut View| view.dynamics.edit_voxels(&mut view.colliders, collider, &edit).map(drop);
-        let result = self.view.edit_collider(collider, GroundChange::Altered, apply);
+        let result = self.edit(|view| view.edit_collider(collider, GroundChange::Altered, apply));
         self.conclude(result, || Command::EditVoxels { collider, edit })
     }
 }
 
 impl View {
-    fn check_not_kinematic_character(&self, body: BodyId) -> Result<()> {
-        match self.character_of(body) {
-            Some(character) if self.body(body).is_ok() => Err(Error::invalid(
-                "body",
-                format_args!("{} belongs to {character}, whose own commands change it", body.index()),
-            )),
-            _ => Ok(()),
-        }
+    /// The acceleration of dynamic bodies. A kinematic character gets its gravity from the host.
+    pub fn gravity(&self) -> Vec3 {
+        self.dynamics.gravity()
+    }
+
+    /// A body, unless its id is stale.
+    pub fn body(&self, id: BodyId) -> Result<&Body> {
+        self.dynamics.body(id)
+    }
+
+    /// Every body, characters' too, in the order of the ids' indices.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.dynamics.bodies()
+    }
+
+    /// The body that has a key.
+    pub fn find_body(&self, key: u64) -> Option<BodyId> {
+        self.dynamics.find_body(key)
+    }
+
+    /// A collider, unless its id is stale.
+    pub fn collider(&self, id: ColliderId) -> Result<&Collider> {
+        self.colliders.get(id)
+    }
+
+    /// The collider that has a key.
+    pub fn find_collider(&self, key: u64) -> Option<ColliderId> {
+        self.colliders.find(key)
     }
 
     /// Changes where a body is or what it is made of, and tells its riders and the sensors.
@@ -156,10 +186,9 @@ impl View {
         ground: GroundChange,
         edit: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.check_not_kinematic_character(body)?;
+        self.check_editable(body)?;
         let output = edit(self)?;
         self.tell_riders(body, ground);
-        self.tell_floating_riders(body, ground);
         self.note_for_sensors(body);
         Ok(output)
     }
@@ -171,7 +200,7 @@ impl View {
         edit: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let body = self.collider(collider)?.body();
-        self.check_not_torso_sphere(body, collider)?;
+        self.check_unowned_collider(body, collider)?;
         self.edit_body(body, ground(Some(collider)), edit)
     }
 }

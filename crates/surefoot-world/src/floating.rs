@@ -1,38 +1,33 @@
 //! Floating characters in a world: their store, their commands, and what can be read of them.
 
 use surefoot_character3d::{Floating, FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
-use surefoot_core::{BodyId, ColliderId, Error, FloatingId, Malformed, Result};
-use surefoot_dynamics::{Body, BodyChange, BodyType};
+use surefoot_core::internal::Arena;
+use surefoot_core::{BodyId, FloatingId, Malformed, Result};
+use surefoot_dynamics::{Body, BodyType};
 use surefoot_math::Vec3;
 
-use crate::characters::GroundChange;
-use crate::owners::{Owners, OwnsBody};
+use crate::owners::BodyOwner;
+use crate::riders::GroundChange;
 use crate::{Command, View, World};
 
-pub(crate) type Floatings = Owners<FloatingId, Floating>;
-
-impl OwnsBody for Floating {
-    fn body(&self) -> BodyId {
-        Self::body(self)
-    }
-}
+pub(crate) type Floatings = Arena<FloatingId, Floating>;
 
 impl World {
     /// Adds a floating character. Its torso is a dynamic body, which takes forces, impulses and joints like any other.
     pub fn create_floating(&mut self, def: FloatingDef) -> Result<FloatingId> {
-        let result = self.view.insert_floating(def);
+        let result = self.edit(|view| view.insert_floating(def));
         self.conclude(result, || Command::CreateFloating { def })
     }
 
     /// Removes a floating character with its torso.
     pub fn destroy_floating(&mut self, floating: FloatingId) -> Result<()> {
-        let result = self.view.remove_floating(floating);
+        let result = self.edit(|view| view.remove_floating(floating));
         self.conclude(result, || Command::DestroyFloating { floating })
     }
 
     /// Makes any one change to a floating character. The commonest have methods of their own.
     pub fn change_floating(&mut self, floating: FloatingId, change: FloatingChange) -> Result<()> {
-        let result = self.view.edit_floating(floating, change);
+        let result = self.edit(|view| view.edit_floating(floating, change));
         self.conclude(result, || Command::ChangeFloating { floating, change })
     }
 
@@ -55,7 +50,7 @@ impl World {
 impl View {
     /// A floating character, unless its id is stale.
     pub fn floating(&self, id: FloatingId) -> Result<&Floating> {
-        self.floatings.entries.get(id)
+        self.floatings.get(id)
     }
 
     /// A floating character's torso, which has its position and its velocity.
@@ -65,7 +60,7 @@ impl View {
 
     /// Every floating character, in the order of the ids' indices.
     pub fn floatings(&self) -> impl Iterator<Item = (FloatingId, &Floating)> {
-        self.floatings.entries.iter()
+        self.floatings.iter()
     }
 
     /// The floating character that has a key.
@@ -75,18 +70,21 @@ impl View {
 
     /// The floating character whose torso a body is, if any.
     pub fn floating_of(&self, body: BodyId) -> Option<FloatingId> {
-        self.floatings.owner_of(body)
+        if let BodyOwner::Floating(id) = self.owners.get(body) { Some(id) } else { None }
     }
 
     fn insert_floating(&mut self, def: FloatingDef) -> Result<FloatingId> {
-        self.floatings.entries.check_room(1)?;
+        self.floatings.check_room(1)?;
         let floating = Floating::new(&mut self.dynamics, &mut self.colliders, def)?;
         self.note_for_sensors(floating.body());
+        self.set_owner(floating.body(), BodyOwner::Floating(self.floatings.next_id()));
         Ok(self.floatings.insert(floating))
     }
 
     fn remove_floating(&mut self, id: FloatingId) -> Result<()> {
-        let torso = self.floatings.remove(id)?;
+        let torso = self.floatings.remove(id)?.body();
+        self.set_owner(torso, BodyOwner::None);
+        self.note_ground(torso, None);
         self.edit_body(torso, GroundChange::Gone(None), |view| {
             view.dynamics.destroy_body(&mut view.colliders, torso)
         })
@@ -95,7 +93,9 @@ impl View {
     fn edit_floating(&mut self, id: FloatingId, change: FloatingChange) -> Result<()> {
         let torso = self.floating(id)?.body();
         let apply = |view: &mut Self| {
-            view.floatings.entries[id].change(&mut view.dynamics, &mut view.colliders, change)
+            view.floatings[id].change(&mut view.dynamics, &mut view.colliders, change)?;
+            view.note_floating_ground(id);
+            Ok(())
         };
         match change {
             FloatingChange::Input(_) | FloatingChange::Launch(_) => apply(self),
@@ -104,69 +104,47 @@ impl View {
         }
     }
 
-    /// Refuses to destroy a torso, or to change what its character's settings decide.
-    pub(crate) fn check_not_torso(&self, body: BodyId) -> Result<()> {
-        let Some(id) = self.floating_of(body) else { return Ok(()) };
-        Err(Error::invalid(
-            "body",
-            format_args!("{} is the torso of {id}, whose own commands change it", body.index()),
-        ))
+    fn note_floating_ground(&mut self, id: FloatingId) {
+        let floating = &self.floatings[id];
+        self.note_ground(floating.body(), floating.ground().map(|ground| ground.body()));
     }
 
-    /// A collider that the host added to a torso stays the host's own.
-    pub(crate) fn check_not_torso_sphere(&self, body: BodyId, collider: ColliderId) -> Result<()> {
-        let is_sphere = |id| self.floatings.entries[id].colliders().contains(&collider);
-        if self.floating_of(body).is_some_and(is_sphere) { self.check_not_torso(body) } else { Ok(()) }
-    }
-
-    /// Wraps a change to any body in what it means for a torso.
-    pub(crate) fn minding_torso(
-        &mut self,
-        body: BodyId,
-        change: BodyChange,
-        apply: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        if matches!(change, BodyChange::Type(_) | BodyChange::Mass(_) | BodyChange::UserData(_)) {
-            self.check_not_torso(body)?;
+    pub(crate) fn reset_teleported_torso(&mut self, body: BodyId) {
+        if let Some(id) = self.floating_of(body) {
+            self.floatings[id].forget();
+            self.note_floating_ground(id);
         }
-        apply(self)?;
-        if let (BodyChange::Teleport(_), Some(id)) = (change, self.floating_of(body)) {
-            self.floatings.entries[id].forget();
-        }
-        Ok(())
     }
 
-    pub(crate) fn tell_floating_riders(&mut self, body: BodyId, change: GroundChange) {
-        let (GroundChange::Gone(collider) | GroundChange::Altered(collider)) = change else { return };
-        for index in 0..self.floatings.entries.slot_count() as u32 {
-            let Some((id, floating)) = self.floatings.entries.at(index) else { continue };
-            let ground = floating.ground().filter(|ground| ground.body() == body);
-            if ground.is_some_and(|ground| collider.is_none_or(|collider| ground.collider() == collider)) {
-                match change {
-                    GroundChange::Gone(_) => self.floatings.entries[id].lose_ground(),
-                    _ => self.floatings.entries[id].recheck_ground(&self.dynamics, &self.colliders),
-                }
+    pub(crate) fn tell_floating(&mut self, id: FloatingId, change: GroundChange) {
+        if self.floatings[id].ground().is_some_and(|ground| change.affects(ground.collider())) {
+            match change {
+                GroundChange::Gone(_) => self.floatings[id].lose_ground(),
+                _ => self.floatings[id].recheck_ground(&self.dynamics, &self.colliders),
             }
+            self.note_floating_ground(id);
         }
     }
 
     /// Adds the rows of every floating character for the step that follows.
     pub(crate) fn prepare_floatings(&mut self, dt: f64) {
-        for index in 0..self.floatings.entries.slot_count() as u32 {
-            if let Some((id, _)) = self.floatings.entries.at(index) {
+        for index in 0..self.floatings.slot_count() as u32 {
+            if let Some((id, _)) = self.floatings.at(index) {
                 // Only a full table of rows refuses this, and then the character coasts for a step.
-                let _ = self.floatings.entries[id].prepare_step(&mut self.dynamics, &self.colliders, dt);
+                let _ = self.floatings[id].prepare_step(&mut self.dynamics, &self.colliders, dt);
+                self.note_floating_ground(id);
             }
         }
     }
 
-    pub(crate) fn validate_floatings(&self) -> Result<(), Malformed> {
-        self.floatings().try_for_each(|(id, floating)| {
+    pub(crate) fn load_floatings(&mut self) -> Result<(), Malformed> {
+        for (id, floating) in self.floatings.clone().iter() {
             floating.validate(&self.dynamics, &self.colliders)?;
-            Malformed::unless(
-                self.floating_torso(id)?.body_type() == BodyType::Dynamic,
-                "a torso is not dynamic",
-            )
-        })
+            let is_dynamic = self.floating_torso(id)?.body_type() == BodyType::Dynamic;
+            Malformed::unless(is_dynamic, "a torso is not dynamic")?;
+            self.restore_owner(floating.body(), BodyOwner::Floating(id))?;
+            self.note_floating_ground(id);
+        }
+        Ok(())
     }
 }

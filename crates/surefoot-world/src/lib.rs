@@ -10,6 +10,7 @@ mod motor;
 mod owners;
 mod queries;
 mod recording;
+mod riders;
 mod sensors;
 mod snapshot;
 mod step;

@@ -1,69 +1,90 @@
-//! A store of objects that each own a body, and can be found by it.
+//! Who owns each body, and what that keeps the host from doing to it.
 
-use surefoot_core::internal::{Arena, ArenaId, PagedMap};
-use surefoot_core::{BodyId, Diff, Malformed, Reader, Result, State, Writer};
+use surefoot_core::internal::Pages;
+use surefoot_core::{BodyId, CharacterId, ColliderId, Error, FloatingId, Malformed, Result};
 
-pub(crate) trait OwnsBody: Clone + State {
-    fn body(&self) -> BodyId;
+use crate::View;
+
+/// The object that a body is part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum BodyOwner {
+    /// It is the host's own.
+    #[default]
+    None,
+    Character(CharacterId),
+    Floating(FloatingId),
 }
 
-pub(crate) struct Owners<I, T: Clone> {
-    pub entries: Arena<I, T>,
-    /// A cache.
-    by_body: PagedMap<u64, I>,
-}
+/// A value for each body, the default for most. It is copied on write, as state is.
+#[derive(Debug, Default)]
+pub(crate) struct BodyTable<T: Copy + Default>(Pages<Option<(BodyId, T)>>);
 
-impl<I: ArenaId, T: OwnsBody> Owners<I, T> {
-    pub fn insert(&mut self, owner: T) -> I {
-        self.by_body.insert(owner.body().to_bits(), self.entries.next_id());
-        self.entries.insert(owner)
-    }
-
-    /// Returns the body that it owned.
-    pub fn remove(&mut self, id: I) -> Result<BodyId> {
-        let body = self.entries.remove(id)?.body();
-        self.by_body.remove(body.to_bits());
-        Ok(body)
-    }
-
+impl<T: Copy + Default> BodyTable<T> {
     #[inline]
-    pub fn owner_of(&self, body: BodyId) -> Option<I> {
-        self.by_body.get(body.to_bits()).copied()
+    pub fn get(&self, body: BodyId) -> T {
+        match self.0.get(body.index() as usize) {
+            Some(&Some((id, value))) if id == body => value,
+            _ => T::default(),
+        }
+    }
+
+    pub fn update(&mut self, body: BodyId, change: impl FnOnce(&mut T)) {
+        let (index, mut value) = (body.index() as usize, self.get(body));
+        change(&mut value);
+        while self.0.len() <= index {
+            self.0.push(None);
+        }
+        self.0[index] = Some((body, value));
     }
 }
 
-impl<I, T: Clone> Default for Owners<I, T> {
-    fn default() -> Self {
-        Self { entries: Arena::default(), by_body: PagedMap::default() }
-    }
-}
-
-impl<I: Clone, T: Clone> Clone for Owners<I, T> {
+impl<T: Copy + Default> Clone for BodyTable<T> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), by_body: self.by_body.clone() }
+        Self(self.0.clone())
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        self.by_body.clone_from(&source.by_body);
+        self.0.clone_from(&source.0);
     }
 }
 
-impl<I: ArenaId, T: OwnsBody> State for Owners<I, T> {
-    fn write(&self, out: &mut Writer) {
-        self.entries.write(out);
+pub(crate) type Owners = BodyTable<BodyOwner>;
+
+impl View {
+    pub(crate) fn set_owner(&mut self, body: BodyId, owner: BodyOwner) {
+        self.owners.update(body, |old| *old = owner);
     }
 
-    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        let mut read = Self { entries: State::read(input)?, by_body: PagedMap::default() };
-        for (id, owner) in read.entries.iter() {
-            let earlier = read.by_body.insert(owner.body().to_bits(), id);
-            Malformed::unless(earlier.is_none(), "two characters share a body")?;
+    /// Notes the owner of a body that was read from a file.
+    pub(crate) fn restore_owner(&mut self, body: BodyId, owner: BodyOwner) -> Result<(), Malformed> {
+        Malformed::unless(self.owners.get(body) == BodyOwner::None, "two characters share a body")?;
+        self.set_owner(body, owner);
+        Ok(())
+    }
+
+    /// Refuses to destroy a body that has an owner, or to change what the owner's settings decide.
+    pub(crate) fn check_unowned(&self, body: BodyId) -> Result<()> {
+        let refuse = |relation: std::fmt::Arguments<'_>| {
+            let problem = format_args!("{} {relation}, whose own commands change it", body.index());
+            Err(Error::invalid("body", problem))
+        };
+        match self.owners.get(body) {
+            BodyOwner::None => Ok(()),
+            BodyOwner::Character(id) => refuse(format_args!("belongs to {id}")),
+            BodyOwner::Floating(id) => refuse(format_args!("is the torso of {id}")),
         }
-        Ok(read)
     }
 
-    fn diff(&self, other: &Self, diff: &mut Diff) {
-        self.entries.diff(&other.entries, diff);
+    /// Refuses to move, push or add to a kinematic character's body. A torso takes all that like any other body.
+    pub(crate) fn check_editable(&self, body: BodyId) -> Result<()> {
+        if self.character_of(body).is_some() { self.check_unowned(body) } else { Ok(()) }
+    }
+
+    /// A collider that the host added to a torso stays the host's own.
+    pub(crate) fn check_unowned_collider(&self, body: BodyId, collider: ColliderId) -> Result<()> {
+        match self.owners.get(body) {
+            BodyOwner::Floating(id) if !self.floatings[id].colliders().contains(&collider) => Ok(()),
+            _ => self.check_unowned(body),
+        }
     }
 }

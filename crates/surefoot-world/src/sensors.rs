@@ -79,18 +79,8 @@ impl Clone for Sensors {
     }
 }
 
-impl Sensors {
-    pub fn validate(&self) -> Result<(), Malformed> {
-        let is_sorted = |visits: &[Visit]| visits.is_sorted_by(|a, b| a < b);
-        Malformed::unless(
-            is_sorted(&self.sensor_visits) && is_sorted(&self.sensor_crossings),
-            "sensor visits are out of order",
-        )
-    }
-}
-
 #[derive(Debug, Default)]
-pub(crate) struct SensorMemory {
+pub(crate) struct SensorWorkspace {
     pub events: Vec<SensorEvent>,
     visits: Vec<Visit>,
 }
@@ -101,6 +91,14 @@ impl View {
         let visits = &self.sensors.sensor_visits;
         let own = visits[visits.partition_point(|visit| visit.sensor < sensor)..].iter();
         own.take_while(move |visit| visit.sensor == sensor).map(|visit| visit.visitor)
+    }
+
+    pub(crate) fn load_sensors(&self) -> Result<(), Malformed> {
+        let is_sorted = |visits: &[Visit]| visits.is_sorted_by(|a, b| a < b);
+        Malformed::unless(
+            is_sorted(&self.sensors.sensor_visits) && is_sorted(&self.sensors.sensor_crossings),
+            "sensor visits are out of order",
+        )
     }
 
     fn senses(&self) -> bool {
@@ -123,7 +121,7 @@ impl View {
     #[inline]
     pub(crate) fn note_crossings(&mut self, id: CharacterId, waypoints: &[Vec3], end: Vec3) {
         if self.colliders.has_any(Group::Sensors) {
-            let mut from = self.characters.entries[id].character.position();
+            let mut from = self.characters[id].character.position();
             for &to in waypoints.iter().chain([&end]) {
                 self.note_crossings_between(id, std::mem::replace(&mut from, to), to);
             }
@@ -131,7 +129,7 @@ impl View {
     }
 
     fn note_crossings_between(&mut self, id: CharacterId, from: Vec3, to: Vec3) {
-        let (entry, colliders, sensors) = (&self.characters.entries[id], &self.colliders, &mut self.sensors);
+        let (entry, colliders, sensors) = (&self.characters[id], &self.colliders, &mut self.sensors);
         let Some(capsule) = self.dynamics.try_body(entry.body()).map(|body| &colliders[body.colliders()[0]])
         else {
             return;
@@ -158,13 +156,11 @@ impl View {
         });
     }
 
-    pub(crate) fn update_sensors(&mut self, memory: &mut SensorMemory) {
-        let SensorMemory { events, visits } = memory;
+    pub(crate) fn update_sensors(&mut self, workspace: &mut SensorWorkspace) {
+        let SensorWorkspace { events, visits } = workspace;
         if self.senses() {
             self.note_awake_for_sensors();
-            self.sensors
-                .sensor_suspects
-                .extend(self.characters.entries.iter().map(|(_, entry)| entry.body()));
+            self.sensors.sensor_suspects.extend(self.characters.iter().map(|(_, entry)| entry.body()));
         }
         let Sensors { sensor_visits: before, sensor_crossings: crossings, sensor_suspects: suspects } =
             &mut self.sensors;

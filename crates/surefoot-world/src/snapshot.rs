@@ -87,7 +87,7 @@ impl World {
     /// then give the same bits and the same ids. The last step's events are dropped.
     pub fn restore(&mut self, state: &View) {
         self.view.clone_from(state);
-        self.memory.clear_events();
+        self.workspace.clear_events();
         if let Some(journal) = &mut self.journal {
             journal.restored(&self.view);
         }

@@ -1,19 +1,22 @@
+use surefoot_collision::internal::WorkspacePool;
 use surefoot_core::Result;
+use surefoot_core::internal::check;
 use surefoot_dynamics::{ContactEvent, Dynamics, Workspace};
 
 use crate::characters::Rider;
-use crate::sensors::SensorMemory;
+use crate::sensors::SensorWorkspace;
 use crate::{Command, SensorEvent, View, World};
 
-/// What steps work in, and the events of the last one. None of it is state.
+/// What moves and steps work in, and the events of the last step. None of it is state.
 #[derive(Debug, Default)]
-pub(crate) struct StepMemory {
+pub(crate) struct WorldWorkspace {
+    pub movers: WorkspacePool,
     solver: Workspace,
     riders: Vec<Rider>,
-    sensors: SensorMemory,
+    sensors: SensorWorkspace,
 }
 
-impl StepMemory {
+impl WorldWorkspace {
     pub fn clear_events(&mut self) {
         self.solver.clear_events();
         self.sensors.events.clear();
@@ -24,7 +27,7 @@ impl World {
     /// Advances the bodies by `dt` seconds, and takes characters along with their ground. More substeps, from 1
     /// to 64, make stacks and joints stiffer; 4 suits most games at 60 Hz.
     pub fn step(&mut self, dt: f64, substeps: u32) -> Result<()> {
-        let result = self.view.advance(&mut self.memory, dt, substeps);
+        let result = check::float_mode().and_then(|()| self.view.advance(&mut self.workspace, dt, substeps));
         self.conclude(result, || Command::Step { dt, substeps })?;
         if let Some(journal) = &mut self.journal {
             journal.end_tick(&self.view);
@@ -34,25 +37,25 @@ impl World {
 
     /// The contacts between bodies that began or ended in the last step, in the same order on every peer.
     pub fn contact_events(&self) -> &[ContactEvent] {
-        self.memory.solver.contact_events()
+        self.workspace.solver.contact_events()
     }
 
     /// The sensors that were entered or left in the last step or the moves before it, in the same order on
     /// every peer.
     pub fn sensor_events(&self) -> &[SensorEvent] {
-        &self.memory.sensors.events
+        &self.workspace.sensors.events
     }
 }
 
 impl View {
-    fn advance(&mut self, memory: &mut StepMemory, dt: f64, substeps: u32) -> Result<()> {
+    fn advance(&mut self, workspace: &mut WorldWorkspace, dt: f64, substeps: u32) -> Result<()> {
         Dynamics::check_step(dt, substeps)?;
         self.prepare_floatings(dt);
-        self.list_riders(&mut memory.riders);
+        self.list_riders(&mut workspace.riders);
         self.note_awake_for_sensors();
-        self.dynamics.step(&mut self.colliders, &mut memory.solver, dt, substeps)?;
-        self.carry_riders(&memory.riders, dt);
-        self.update_sensors(&mut memory.sensors);
+        self.dynamics.step(&mut self.colliders, &mut workspace.solver, dt, substeps)?;
+        self.carry_riders(&workspace.riders, dt);
+        self.update_sensors(&mut workspace.sensors);
         Ok(())
     }
 }

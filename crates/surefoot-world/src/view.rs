@@ -1,34 +1,38 @@
 use std::fmt;
 
-use surefoot_collision::{Collider, Colliders};
-use surefoot_core::{
-    BodyId, ColliderId, ConstraintId, Diff, Difference, JointId, Malformed, Reader, Result, State, StateHash,
-    Writer,
-};
-use surefoot_dynamics::{Body, Constraint, Dynamics, Joint, JointReading};
-use surefoot_math::Vec3;
+use surefoot_collision::Colliders;
+use surefoot_core::{Diff, Difference, Malformed, Reader, Result, State, StateHash, Writer};
+use surefoot_dynamics::Dynamics;
 
 use crate::characters::Characters;
 use crate::floating::Floatings;
+use crate::owners::Owners;
+use crate::riders::Riders;
 use crate::sensors::Sensors;
 
 /// Declares the state from one list of fields, so that a snapshot, the hash, a file and a diff cannot disagree.
+/// A feature names the method that checks its part of a file against the layers, and enters it in the indices.
 macro_rules! view {
-    ($($field:ident: $Type:ty,)*) => {
+    (
+        state { $($field:ident: $Type:ty $(=> $load:ident)?,)* }
+        indices { $($index:ident: $Index:ty,)* }
+    ) => {
         /// A world at one moment, to be read. The present, a [`Snapshot`](crate::Snapshot) and a tick in a
         /// [`History`](crate::History) all give one, so they all answer the same questions.
         #[derive(Default)]
         pub struct View {
             $(pub(crate) $field: $Type,)*
+            $(pub(crate) $index: $Index,)*
         }
 
         impl Clone for View {
             fn clone(&self) -> Self {
-                Self { $($field: self.$field.clone(),)* }
+                Self { $($field: self.$field.clone(),)* $($index: self.$index.clone(),)* }
             }
 
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)*
+                $(self.$index.clone_from(&source.$index);)*
             }
         }
 
@@ -38,8 +42,9 @@ macro_rules! view {
             }
 
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-                let view = Self { $($field: State::read(input)?,)* };
-                view.validate()?;
+                let mut view = Self { $($field: State::read(input)?,)* $($index: Default::default(),)* };
+                view.dynamics.validate(&view.colliders)?;
+                $($(view.$load()?;)?)*
                 Ok(view)
             }
 
@@ -52,11 +57,17 @@ macro_rules! view {
 
 // Characters come first, so that a diff names one before it names its body.
 view! {
-    characters: Characters,
-    floatings: Floatings,
-    dynamics: Dynamics,
-    colliders: Colliders,
-    sensors: Sensors,
+    state {
+        characters: Characters => load_characters,
+        floatings: Floatings => load_floatings,
+        dynamics: Dynamics,
+        colliders: Colliders,
+        sensors: Sensors => load_sensors,
+    }
+    indices {
+        owners: Owners,
+        riders: Riders,
+    }
 }
 
 impl View {
@@ -75,61 +86,6 @@ impl View {
         self.dynamics.step_count()
     }
 
-    /// The acceleration of dynamic bodies. A kinematic character gets its gravity from the host.
-    pub fn gravity(&self) -> Vec3 {
-        self.dynamics.gravity()
-    }
-
-    /// A body, unless its id is stale.
-    pub fn body(&self, id: BodyId) -> Result<&Body> {
-        self.dynamics.body(id)
-    }
-
-    /// Every body, characters' too, in the order of the ids' indices.
-    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.dynamics.bodies()
-    }
-
-    /// The body that has a key.
-    pub fn find_body(&self, key: u64) -> Option<BodyId> {
-        self.dynamics.find_body(key)
-    }
-
-    /// A collider, unless its id is stale.
-    pub fn collider(&self, id: ColliderId) -> Result<&Collider> {
-        self.colliders.get(id)
-    }
-
-    /// The collider that has a key.
-    pub fn find_collider(&self, key: u64) -> Option<ColliderId> {
-        self.colliders.find(key)
-    }
-
-    /// A lasting constraint, unless its id is stale.
-    pub fn constraint(&self, id: ConstraintId) -> Result<&Constraint> {
-        self.dynamics.constraint(id)
-    }
-
-    /// The force of the one-step constraint that had this index in the last step.
-    pub fn step_constraint_force(&self, index: usize) -> Option<f64> {
-        self.dynamics.step_constraint_force(index)
-    }
-
-    /// A joint, unless its id is stale.
-    pub fn joint(&self, id: JointId) -> Result<&Joint> {
-        self.dynamics.joint(id)
-    }
-
-    /// Where a joint's anchors are now, and its angle or its length.
-    pub fn read_joint(&self, id: JointId) -> Result<JointReading> {
-        self.dynamics.read_joint(id)
-    }
-
-    /// The joint that has a key.
-    pub fn find_joint(&self, key: u64) -> Option<JointId> {
-        self.dynamics.find_joint(key)
-    }
-
     /// The collision layer: every collider, for calls that take [`Colliders`].
     pub fn colliders(&self) -> &Colliders {
         &self.colliders
@@ -138,14 +94,6 @@ impl View {
     /// The dynamics layer: every joint, constraint and contact, and which bodies are awake.
     pub fn dynamics(&self) -> &Dynamics {
         &self.dynamics
-    }
-
-    /// Checks that parts read from a file fit together.
-    fn validate(&self) -> Result<(), Malformed> {
-        self.dynamics.validate(&self.colliders)?;
-        self.validate_characters()?;
-        self.validate_floatings()?;
-        self.sensors.validate()
     }
 }
 

@@ -1,10 +1,11 @@
 use std::fmt;
 use std::ops::Deref;
 
+use surefoot_core::internal::check;
 use surefoot_core::{ErrorKind, Result};
 use surefoot_journal::Journal;
 
-use crate::step::StepMemory;
+use crate::step::WorldWorkspace;
 use crate::{Command, View};
 
 /// A simulation. Every change to it is validated, applied and, while recording, written down as a [`Command`].
@@ -14,7 +15,7 @@ use crate::{Command, View};
 #[derive(Default)]
 pub struct World {
     pub(crate) view: View,
-    pub(crate) memory: StepMemory,
+    pub(crate) workspace: WorldWorkspace,
     pub(crate) journal: Option<Journal<Self>>,
     misuse_count: u64,
 }
@@ -31,7 +32,14 @@ impl World {
         self.misuse_count
     }
 
-    /// The one way in: records a change that was accepted, and counts one that was not.
+    /// The one way in: makes a change, unless this thread's arithmetic would give other bits than a peer's.
+    #[inline]
+    pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut View) -> Result<T>) -> Result<T> {
+        check::float_mode()?;
+        change(&mut self.view)
+    }
+
+    /// Records a change that was accepted, and counts one that was not.
     #[inline]
     pub(crate) fn conclude<T>(&mut self, result: Result<T>, command: impl FnOnce() -> Command) -> Result<T> {
         self.take_note(&result, command);

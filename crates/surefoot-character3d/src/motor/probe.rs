@@ -53,7 +53,9 @@ pub fn capsule_ground_contact(
         own.find(|own| !own.sensor).map_or(filter, |own| filter.with_mask(own.mask).with_layers(own.layers));
 
     let (frame, capsule) = (body.pose(), Probe::exact(half_height, radius));
-    let mut near = Neighborhood::new(colliders, filter, frame, radius * (1.0 - SINKING_SHARE), capsule);
+    let mut workspace = colliders.lend_workspace();
+    let mut near =
+        Neighborhood::new(colliders, &mut workspace, filter, frame, radius * (1.0 - SINKING_SHARE), capsule);
     let mut touches = near.touches(Default::default(), config.probe_distance());
     near.drop_hidden(&mut touches, |_, _| true);
 

@@ -7,7 +7,7 @@ use surefoot_core::ColliderId;
 use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
 use super::neighborhood::{Neighborhood, Piece, Source};
-use super::scenery::{KeptPart, Scenery};
+use super::static_cache::CachedPart;
 use crate::colliders::Group;
 use crate::convex::{Frame, Primitive};
 use crate::{Collider, Part};
@@ -51,13 +51,14 @@ impl Neighborhood<'_> {
         debug_assert!(!self.filter.sensors);
         self.begin(bounds);
         let (colliders, in_world) = (self.colliders, self.bounds_in_world(&bounds));
-        let slot = self.filter.ignored_body.map_or(0, |body| body.index());
-        let kept = Scenery::with(slot, colliders, &in_world, |scenery| {
-            scenery
-                .colliders_within(&in_world)
-                .for_each(|(id, parts)| self.add_kept(id, &colliders[id], parts));
+        let mut caches = std::mem::take(&mut self.workspace.caches);
+        let cached = caches.of(self.filter.ignored_body).covering(colliders, &in_world).map(|cache| {
+            for (id, parts) in cache.colliders_within(&in_world) {
+                self.add_cached(id, &colliders[id], parts);
+            }
         });
-        for &group in &Group::SOLID[usize::from(kept.is_some())..] {
+        self.workspace.caches = caches;
+        for &group in &Group::SOLID[usize::from(cached.is_some())..] {
             if colliders.has_any_on(group, self.filter.mask) {
                 let _ = self.search(group, usize::MAX);
             }
@@ -96,7 +97,7 @@ impl Neighborhood<'_> {
     }
 
     #[inline]
-    fn add_kept(&mut self, id: ColliderId, collider: &Collider, parts: &[KeptPart]) {
+    fn add_cached(&mut self, id: ColliderId, collider: &Collider, parts: &[CachedPart]) {
         if !self.filter.accepts(id, collider) {
             return;
         }
@@ -105,9 +106,9 @@ impl Neighborhood<'_> {
             return self.add(id, collider, &placed, (Part::Whole, None), whole);
         }
         let region = placed.bounds_to_local(&self.covered);
-        for kept in parts {
-            if let Some(primitive) = kept.primitive_within(&region) {
-                self.add(id, collider, &placed, (kept.part, kept.material), primitive);
+        for cached in parts {
+            if let Some(primitive) = cached.primitive_within(&region) {
+                self.add(id, collider, &placed, (cached.part, cached.material), primitive);
             }
         }
     }

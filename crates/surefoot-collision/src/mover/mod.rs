@@ -4,9 +4,11 @@ mod gather;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod neighborhood;
 pub(crate) mod planes;
-mod scenery;
+mod static_cache;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod sweep;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub(crate) mod workspace;
 
 use neighborhood::{Neighborhood, Source};
 use planes::{least_slack, nearest_clear};
@@ -14,6 +16,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Error, Result, limits};
 use surefoot_math::{Pose, Quat, Vec3, max};
 use sweep::Probe;
+use workspace::MoverWorkspace;
 
 use crate::{Colliders, Filter, Hit, Overlap, Part};
 
@@ -44,13 +47,17 @@ impl Mover {
     fn surroundings<'a>(
         &self,
         colliders: &'a Colliders,
+        workspace: &'a mut MoverWorkspace,
         filter: Filter<'a>,
     ) -> Result<(Pose, Neighborhood<'a>)> {
         let rotation = Quat::from_rotation_arc(Vec3::Y, check::direction("up", self.up)?);
         let frame = Pose::new(check::position("position", self.position)?, rotation);
         let half_height = check::non_negative("half_height", self.half_height, limits::MAX_SHAPE_SIZE)?;
         let radius = check::positive("radius", self.radius, limits::MAX_SHAPE_SIZE)?;
-        Ok((frame, Neighborhood::new(colliders, filter, frame, radius, Probe::exact(half_height, radius))))
+        Ok((
+            frame,
+            Neighborhood::new(colliders, workspace, filter, frame, radius, Probe::exact(half_height, radius)),
+        ))
     }
 }
 
@@ -120,7 +127,8 @@ impl Colliders {
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
         let translation = check::vector("translation", translation.into(), limits::MAX_TRANSLATION)?;
-        let (frame, mut near) = mover.surroundings(self, filter)?;
+        let mut workspace = self.lend_workspace();
+        let (frame, mut near) = mover.surroundings(self, &mut workspace, filter)?;
         Ok(near.sweep(Vec3::ZERO, frame.rotation.inverse() * translation).map(|hit| {
             let Source { collider, body, part, material, .. } = hit.touch.source;
             let (point, normal) = (frame * hit.touch.point, frame.rotation * hit.touch.normal);
@@ -137,7 +145,8 @@ impl Colliders {
     /// and a flat floor gives one, however it is cut up.
     pub fn collide_mover(&self, mover: Mover, margin: f64, filter: Filter<'_>) -> Result<Vec<MoverPlane>> {
         check::non_negative("margin", margin, limits::MAX_SHAPE_SIZE)?;
-        let (frame, mut near) = mover.surroundings(self, filter)?;
+        let mut workspace = self.lend_workspace();
+        let (frame, mut near) = mover.surroundings(self, &mut workspace, filter)?;
         let mut touches = near.touches(Vec3::ZERO, margin);
         near.drop_hidden(&mut touches, |_, _| true);
         let planes = touches.iter().map(|touch| {

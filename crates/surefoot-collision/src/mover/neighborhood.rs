@@ -3,7 +3,7 @@
 //! Everything here is in the capsule's own frame: the origin is where it started, and up is +y. No answer
 //! depends on the order of the pieces, on their ids unless two coincide, or on how many distant ones were gathered.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
@@ -11,6 +11,7 @@ use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
 use super::sweep::{Probe, Way};
+use super::workspace::MoverWorkspace;
 use crate::convex::{Convex, Proximity};
 use crate::{Colliders, Filter, Mobility, Part};
 
@@ -62,14 +63,10 @@ pub struct Touch {
 
 pub type Touches = SmallVec<[Touch; 16]>;
 
-thread_local! {
-    /// Kept from move to move, so that none allocates once warm.
-    static SPARE_LISTS: RefCell<Vec<Vec<Piece>>> = const { RefCell::new(Vec::new()) };
-}
-
 #[derive(Debug)]
 pub struct Neighborhood<'a> {
     pub(super) colliders: &'a Colliders,
+    pub(super) workspace: &'a mut MoverWorkspace,
     pub(super) filter: Filter<'a>,
     pub(super) frame: Pose,
     pub(super) radius: f64,
@@ -90,14 +87,16 @@ impl<'a> Neighborhood<'a> {
     #[inline]
     pub fn new(
         colliders: &'a Colliders,
+        workspace: &'a mut MoverWorkspace,
         filter: Filter<'a>,
         frame: Pose,
         radius: f64,
         capsule: Probe,
     ) -> Self {
-        let pieces = SPARE_LISTS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let pieces = std::mem::take(&mut workspace.pieces);
         Self {
             colliders,
+            workspace,
             filter,
             frame,
             radius,
@@ -185,7 +184,6 @@ impl Drop for Neighborhood<'_> {
     #[inline]
     fn drop(&mut self) {
         self.pieces.clear();
-        // While its thread is ending there is nowhere to keep the list.
-        let _ = SPARE_LISTS.try_with(|lists| lists.borrow_mut().push(std::mem::take(&mut self.pieces)));
+        self.workspace.pieces = std::mem::take(&mut self.pieces);
     }
 }

@@ -10,7 +10,7 @@ mod support;
 mod walk;
 
 use smallvec::SmallVec;
-use surefoot_collision::internal::{Group, Neighborhood, Probe, Source, SweepHit, Touch};
+use surefoot_collision::internal::{Group, MoverWorkspace, Neighborhood, Probe, Source, SweepHit, Touch};
 use surefoot_collision::{Colliders, Filter, Mobility};
 use surefoot_core::internal::check;
 use surefoot_core::{Result, limits};
@@ -85,6 +85,7 @@ impl<'a> Motion<'a> {
     pub fn new(
         character: &'a Character,
         colliders: &'a Colliders,
+        workspace: &'a mut MoverWorkspace,
         bodies: &'a dyn Bodies,
         filter: Filter<'a>,
     ) -> Self {
@@ -94,7 +95,7 @@ impl<'a> Motion<'a> {
             character,
             colliders,
             bodies,
-            near: Neighborhood::new(colliders, filter, character.pose(), radius, capsule),
+            near: Neighborhood::new(colliders, workspace, filter, character.pose(), radius, capsule),
             wish: Vec3::ZERO,
             may_climb: false,
             may_push: false,

@@ -17,7 +17,7 @@ impl World {
             return parallel::move_characters(self, moves, reports);
         }
         reports.extend(moves.iter().map(|(id, request)| {
-            let planned = self.view.plan_move(*id, request);
+            let planned = self.view.plan_move(self.workspace.movers.get_mut(), *id, request);
             self.commit_move(*id, request, &planned);
             planned
         }));
@@ -58,14 +58,14 @@ mod parallel {
 
         fn add(&mut self, view: &View, id: CharacterId, report: &MoveReport) {
             self.characters.push(id);
-            self.add_body(view, view.characters.entries[id].body(), report.displacement);
+            self.add_body(view, view.characters[id].body(), report.displacement);
             for contact in report.contacts().iter().filter(|contact| contact.push.is_some()) {
                 self.add_body(view, contact.body, surefoot_math::Vec3::ZERO);
             }
         }
 
         fn spoil(&self, view: &View, id: CharacterId, request: &Move, report: &MoveReport) -> bool {
-            let mask = request.mask.unwrap_or(view.characters.entries[id].character.settings().mask);
+            let mask = request.mask.unwrap_or(view.characters[id].character.settings().mask);
             let searched = report.searched();
             self.characters.contains(&id)
                 || (mask & self.layers != 0 && self.places.iter().any(|place| place.intersects(&searched)))
@@ -82,12 +82,15 @@ mod parallel {
             round
                 .par_iter()
                 .with_min_len(16)
-                .map(|(id, request)| world.view.plan_move(*id, request))
+                .map_init(
+                    || world.workspace.movers.lend(),
+                    |workspace, (id, request)| world.view.plan_move(workspace, *id, request),
+                )
                 .collect_into_vec(&mut plans);
             for ((id, request), plan) in round.iter().zip(plans.drain(..)) {
                 let plan = match plan {
                     Ok(report) if !changes.spoil(&world.view, *id, request, &report) => Ok(report),
-                    _ => world.view.plan_move(*id, request),
+                    _ => world.view.plan_move(world.workspace.movers.get_mut(), *id, request),
                 };
                 world.commit_move(*id, request, &plan);
                 if let Ok(report) = &plan {

@@ -1,19 +1,20 @@
 //! Kinematic characters in a world: their store, and what can be read of them.
 
 mod batch;
+mod carry;
 mod commands;
 mod prediction;
-mod riders;
 
-pub(crate) use riders::{GroundChange, Rider};
+pub(crate) use carry::Rider;
 use surefoot_collision::ShapeKind;
+use surefoot_core::internal::Arena;
 use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
 use surefoot_dynamics::Dynamics;
 use surefoot_kinematic::{Bodies, Character};
 use surefoot_math::Vec3;
 
 use crate::View;
-use crate::owners::{Owners, OwnsBody};
+use crate::owners::BodyOwner;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -50,13 +51,7 @@ impl State for Entry {
     }
 }
 
-impl OwnsBody for Entry {
-    fn body(&self) -> BodyId {
-        Self::body(self)
-    }
-}
-
-pub(crate) type Characters = Owners<CharacterId, Entry>;
+pub(crate) type Characters = Arena<CharacterId, Entry>;
 
 /// Tells the kinematic layer about the dynamics layer, which it may not name.
 pub(crate) struct SolverBodies<'a>(pub &'a Dynamics);
@@ -83,12 +78,12 @@ impl View {
     /// A kinematic character, unless its id is stale.
     #[inline]
     pub fn character(&self, id: CharacterId) -> Result<&Character> {
-        self.characters.entries.get(id).map(|entry| &entry.character)
+        self.characters.get(id).map(|entry| &entry.character)
     }
 
     /// Every kinematic character, in the order of the ids' indices.
     pub fn characters(&self) -> impl Iterator<Item = (CharacterId, &Character)> {
-        self.characters.entries.iter().map(|(id, entry)| (id, &entry.character))
+        self.characters.iter().map(|(id, entry)| (id, &entry.character))
     }
 
     /// The kinematic character that has a key.
@@ -98,28 +93,28 @@ impl View {
 
     /// The body that holds a character's capsule, which hits name and filters can leave out.
     pub fn character_body(&self, id: CharacterId) -> Result<BodyId> {
-        self.characters.entries.get(id).map(Entry::body)
+        self.characters.get(id).map(Entry::body)
     }
 
     /// The kinematic character to which a body belongs, if any.
     #[inline]
     pub fn character_of(&self, body: BodyId) -> Option<CharacterId> {
-        self.characters.owner_of(body)
+        if let BodyOwner::Character(id) = self.owners.get(body) { Some(id) } else { None }
     }
 
     /// Whether a character can move and is seen.
     pub fn is_character_enabled(&self, id: CharacterId) -> Result<bool> {
-        self.characters.entries.get(id).map(|entry| entry.enabled)
+        self.characters.get(id).map(|entry| entry.enabled)
     }
 
     /// How far a character's ground turned about its `up` in the last step, in radians. Add it to the
     /// character's facing, and it turns with a carousel.
     pub fn ground_turn(&self, id: CharacterId) -> Result<f64> {
-        self.characters.entries.get(id).map(|entry| entry.ground_turn)
+        self.characters.get(id).map(|entry| entry.ground_turn)
     }
 
-    pub(crate) fn validate_characters(&self) -> Result<(), Malformed> {
-        for (_, entry) in self.characters.entries.iter() {
+    pub(crate) fn load_characters(&mut self) -> Result<(), Malformed> {
+        for (id, entry) in self.characters.clone().iter() {
             let (body, character) = (self.body(entry.body())?, &entry.character);
             let has_capsule = match *body.colliders() {
                 [capsule] => matches!(self.collider(capsule)?.shape().kind(), ShapeKind::Capsule { .. }),
@@ -129,8 +124,10 @@ impl View {
                 && body.is_enabled() == entry.enabled
                 && body.position() == character.position();
             Malformed::unless(fits && has_capsule, "a character and its body disagree")?;
+            self.restore_owner(entry.body(), BodyOwner::Character(id))?;
+            self.note_ground(entry.body(), character.ground().map(|ground| ground.body));
         }
         let bodies = self.bodies().filter(|(_, body)| body.is_character()).count();
-        Malformed::unless(bodies == self.characters.entries.len(), "a character's body has no character")
+        Malformed::unless(bodies == self.characters.len(), "a character's body has no character")
     }
 }

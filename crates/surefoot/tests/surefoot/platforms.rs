@@ -184,3 +184,26 @@ fn a_crusher_is_reported_and_does_not_drive_it_through_the_floor() {
         Ok(())
     });
 }
+
+#[test]
+fn an_edit_finds_its_riders_after_they_changed_decks_were_restored_or_were_read_from_bytes() {
+    anywhere(|yard| {
+        let mut yard = yard();
+        let decks = [0.0, 20.0].map(|x| yard.add(deck().at([x, -0.05, 0.0])));
+        let mut riders = [-4.0, -2.0, 0.0, 2.0, 4.0].map(|z| yard.hero([0.0, REST, z]));
+        yard.run_all(&mut riders, 1);
+        for (rider, z) in [(2, 0.0), (4, 4.0)] {
+            yard.world.teleport_character(riders[rider].id, yard.placed([20.0, REST, z]))?;
+        }
+        yard.run_all(&mut riders, 1);
+        let saved = yard.world.snapshot();
+        let read = Snapshot::from_bytes(&saved.to_bytes().unwrap()).unwrap();
+        for (state, gone) in [(&saved, 0), (&saved, 1), (&read, 0), (&read, 1)] {
+            yard.world.restore(state);
+            yard.world.destroy_body(decks[gone])?;
+            let left = [0, 0, 1, 0, 1].map(|deck| (deck != gone).then_some(decks[deck]));
+            assert_eq!(riders.map(|rider| yard.ground_of(rider)), left);
+        }
+        Ok(())
+    });
+}

@@ -1,9 +1,8 @@
-//! The static parts around each mover, kept from move to move so that most moves search no tree.
+//! The static parts around one mover, kept from move to move so that most moves search no tree.
 //!
-//! It is a cache. It gives the very parts that a search would, and is checked against the identity of the static
+//! It gives the very parts that a search would, and is checked against the identity of the static
 //! geometry, so it serves any world and any tick that shares that geometry.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -14,8 +13,6 @@ use crate::colliders::Group;
 use crate::convex::{Frame, Primitive};
 use crate::{Collider, Colliders, Part};
 
-/// Movers whose bodies' indices differ by a multiple of this share a slot, and only evict each other.
-const SLOTS: usize = 1 << 17;
 /// More parts than this are quicker to search for than to sift.
 const MAX_PARTS: usize = 128;
 /// What is kept reaches this share of the mover's width further on every side,
@@ -23,20 +20,16 @@ const MARGIN: f64 = 0.2;
 /// and this many widths further the way that it is going.
 const LEAD: f64 = 1.5;
 
-thread_local! {
-    static SCENERY: RefCell<Vec<Scenery>> = const { RefCell::new(Vec::new()) };
-}
-
 /// A triangle or a voxel, in its shape's frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct KeptPart {
+pub(super) struct CachedPart {
     pub part: Part,
     pub material: Option<u16>,
     /// A triangle's corners, or a voxel's centre and half extents.
     points: [Vec3; 3],
 }
 
-impl KeptPart {
+impl CachedPart {
     #[inline]
     pub fn primitive_within(&self, region: &Aabb) -> Option<Primitive<'static>> {
         let [a, b, c] = self.points;
@@ -52,7 +45,7 @@ impl KeptPart {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Scenery {
+pub(super) struct StaticCache {
     /// Holding it keeps its address from coming to stand for other geometry.
     source: Option<Arc<()>>,
     bounds: Aabb,
@@ -61,33 +54,19 @@ pub(super) struct Scenery {
     is_whole: bool,
     /// Each with its bounds, and the end of its run of `parts`. A convex one has none.
     colliders: Vec<(ColliderId, Aabb, usize)>,
-    parts: Vec<KeptPart>,
+    parts: Vec<CachedPart>,
 }
 
-impl Scenery {
-    /// Lends the static parts that meet `needed`, among others, unless there are too many to keep.
+impl StaticCache {
+    /// Makes it hold the static parts that meet `needed`, among others, unless there are too many to keep.
     #[inline]
-    pub fn with<R>(
-        slot: u32,
-        colliders: &Colliders,
-        needed: &Aabb,
-        work: impl FnOnce(&Self) -> R,
-    ) -> Option<R> {
-        SCENERY.with(|all| {
-            // A filter's predicate may itself be asking.
-            let mut all = all.try_borrow_mut().ok()?;
-            let slot = slot as usize % SLOTS;
-            if all.len() <= slot {
-                all.resize_with(slot + 1, Self::default);
-            }
-            let kept = &mut all[slot];
-            if !kept.source.as_ref().is_some_and(|source| Arc::ptr_eq(source, colliders.static_identity()))
-                || !kept.bounds.contains(needed)
-            {
-                kept.fill(colliders, needed);
-            }
-            kept.is_whole.then(|| work(kept))
-        })
+    pub fn covering(&mut self, colliders: &Colliders, needed: &Aabb) -> Option<&Self> {
+        if !self.source.as_ref().is_some_and(|source| Arc::ptr_eq(source, colliders.static_identity()))
+            || !self.bounds.contains(needed)
+        {
+            self.fill(colliders, needed);
+        }
+        self.is_whole.then_some(self)
     }
 
     /// The colliders whose bounds meet `region`, each with its parts.
@@ -95,7 +74,7 @@ impl Scenery {
     pub fn colliders_within<'a>(
         &'a self,
         region: &'a Aabb,
-    ) -> impl Iterator<Item = (ColliderId, &'a [KeptPart])> {
+    ) -> impl Iterator<Item = (ColliderId, &'a [CachedPart])> {
         let mut start = 0;
         self.colliders.iter().filter_map(move |(id, bounds, end)| {
             let parts = std::mem::replace(&mut start, *end)..*end;
@@ -131,7 +110,7 @@ impl Scenery {
             if self.parts.is_empty() {
                 self.parts.reserve(32);
             }
-            self.parts.push(KeptPart { part, material, points });
+            self.parts.push(CachedPart { part, material, points });
             if self.parts.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         self.colliders.push((id, collider.bounds(), self.parts.len()));

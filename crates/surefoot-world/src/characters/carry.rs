@@ -1,7 +1,7 @@
-//! Characters and the bodies that they stand on.
+//! The characters' part of the step: their ground takes them along.
 
 use surefoot_collision::Mobility;
-use surefoot_core::{BodyId, CharacterId, ColliderId, Result};
+use surefoot_core::{BodyId, CharacterId, Result};
 use surefoot_kinematic::{Carried, Character, Ride};
 use surefoot_math::{Pose, Vec3};
 
@@ -10,15 +10,6 @@ use crate::View;
 
 /// Characters stacked higher than this are carried in no particular order. It also ends a ring of them.
 const MAX_STACK: usize = 16;
-
-/// What an edit did to a body, or to one of its colliders, as ground.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum GroundChange {
-    None,
-    Gone(Option<ColliderId>),
-    /// It may or may not still hold its riders.
-    Altered(Option<ColliderId>),
-}
 
 /// A character whose ground may move in this step.
 #[derive(Clone, Copy, Debug)]
@@ -31,32 +22,10 @@ pub(crate) struct Rider {
 }
 
 impl View {
-    pub(crate) fn tell_riders(&mut self, body: BodyId, change: GroundChange) {
-        let (GroundChange::Gone(collider) | GroundChange::Altered(collider)) = change else { return };
-        let stands_on_it = |character: &Character| {
-            character.ground().is_some_and(|ground| {
-                ground.body == body && collider.is_none_or(|collider| ground.collider == collider)
-            })
-        };
-        let riders: Vec<CharacterId> =
-            self.characters().filter(|(_, character)| stands_on_it(character)).map(|(id, _)| id).collect();
-        for id in riders {
-            let character = &self.characters.entries[id].character;
-            let ground = match change {
-                GroundChange::Altered(_) => {
-                    character.find_ground(&self.colliders, &SolverBodies(&self.dynamics))
-                }
-                _ => None,
-            };
-            self.characters.entries[id].character.state_mut().ground = ground;
-            self.place_body(id);
-        }
-    }
-
     /// The body at the bottom of the stack in which `body` is, and how many characters high that stack is.
     fn foot_of_stack(&self, mut body: BodyId) -> (BodyId, usize) {
         for height in 0..MAX_STACK {
-            match self.character_of(body).and_then(|id| self.characters.entries[id].character.ground()) {
+            match self.character_of(body).and_then(|id| self.characters[id].character.ground()) {
                 Some(ground) => body = ground.body,
                 None => return (body, height),
             }
@@ -67,7 +36,7 @@ impl View {
     /// Notes, before a step, where everyone's ground is. One that has stopped has a last turn or velocity to clear.
     pub(crate) fn list_riders(&self, riders: &mut Vec<Rider>) {
         riders.clear();
-        for (character, entry) in self.characters.entries.iter().filter(|(_, entry)| entry.enabled) {
+        for (character, entry) in self.characters.iter().filter(|(_, entry)| entry.enabled) {
             let ground = entry.character.ground().and_then(|ground| self.colliders.try_get(ground.collider));
             let moves = ground.filter(|ground| {
                 ground.owner().mobility != Mobility::Static
@@ -93,11 +62,9 @@ impl View {
         for &Rider { character: id, ground, from, .. } in riders {
             let to = self.dynamics.try_body(ground).map_or(from, |body| body.pose());
             // A ride past the edge of the world leaves its rider there.
-            if let Ok(carried) =
-                self.plan_carry(&self.characters.entries[id].character, Ride::new(from, to, dt))
-            {
+            if let Ok(carried) = self.plan_carry(&self.characters[id].character, Ride::new(from, to, dt)) {
                 self.travel(id, &carried.state, carried.waypoints());
-                self.characters.entries[id].ground_turn = carried.turn;
+                self.characters[id].ground_turn = carried.turn;
             }
         }
     }
