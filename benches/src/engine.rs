@@ -1,4 +1,6 @@
-use crate::Description;
+use surefoot::Pose;
+
+use crate::{Description, Ray};
 
 /// A physics engine, as far as the benchmarks use one.
 ///
@@ -7,6 +9,12 @@ use crate::Description;
 pub trait Engine {
     /// The engine's name in reports.
     const NAME: &'static str;
+
+    /// Whether its rays hit a triangle from behind.
+    const SEES_BACK_FACES: bool = true;
+
+    /// Whether it has a character controller. One without is given no scene with characters.
+    const HAS_CHARACTERS: bool = true;
 
     /// A saved state.
     type Snapshot;
@@ -29,8 +37,11 @@ pub trait Engine {
     /// Goes back to a saved state. It is given away, so that an engine that clones need do so only once.
     fn restore(&mut self, snapshot: Self::Snapshot);
 
-    /// The centres of the dynamic boxes, in the order of the description.
-    fn body_positions(&self) -> Vec<[f64; 3]>;
+    /// Where the [dynamic bodies](Description::dynamic_bodies) are.
+    fn body_poses(&self) -> Vec<Pose>;
+
+    /// The distance to the first thing that a ray meets. The engine also works out the normal there.
+    fn cast_ray(&self, ray: &Ray) -> Option<f64>;
 }
 
 /// What the host needs to know of a move.

@@ -1,3 +1,5 @@
+use surefoot::{Quat, Vec3};
+
 /// SplitMix64. It is spelt out so that no upgrade of a dependency can change the scenes.
 #[derive(Clone, Debug)]
 pub(crate) struct Random(u64);
@@ -23,6 +25,18 @@ impl Random {
 
     pub(crate) fn angle(&mut self) -> f64 {
         self.between(0.0, std::f64::consts::TAU)
+    }
+
+    /// A unit vector, every direction as likely.
+    pub(crate) fn direction(&mut self) -> Vec3 {
+        let y = self.between(-1.0, 1.0);
+        let (sin, cos) = libm::sincos(self.angle());
+        let across = (1.0 - y * y).sqrt();
+        Vec3::new(across * cos, y, across * sin)
+    }
+
+    pub(crate) fn rotation(&mut self) -> Quat {
+        Quat::from_rotation_arc(Vec3::Y, self.direction()) * Quat::from_rotation_y(self.angle())
     }
 
     fn bits(&mut self) -> u64 {

@@ -6,10 +6,10 @@ use rapier3d::control::{
 use rapier3d::prelude::*;
 
 use crate::settings::{
-    CHARACTER_MASS, DT, FRICTION, GRAVITY, HALF_HEIGHT, MAX_SLOPE_ANGLE, RADIUS, SKIN, SNAP_DISTANCE,
-    STEP_HEIGHT, SUBSTEPS,
+    CHARACTER_MASS, DT, FRICTION, GRAVITY, HALF_HEIGHT, MAX_SLOPE_ANGLE, RADIUS, RAY_LENGTH, SKIN,
+    SNAP_DISTANCE, STEP_HEIGHT, SUBSTEPS,
 };
-use crate::{Block, Description, Engine, Mesh, Moved};
+use crate::{Block, Body, Description, Engine, JointKind, Mesh, Moved, Solid};
 
 /// The narrowest tread that the controller steps onto.
 const MIN_STEP_WIDTH: f64 = 0.2;
@@ -35,7 +35,7 @@ struct Character {
     body: Option<RigidBodyHandle>,
 }
 
-/// Clones of Rapier's sets. They share their shapes with the world, and no scene has joints or soft bodies.
+/// Clones of Rapier's sets. They share their shapes with the world, and no scene that rewinds has joints.
 pub struct RapierSnapshot {
     bodies: RigidBodySet,
     colliders: ColliderSet,
@@ -58,13 +58,16 @@ impl Engine for RapierEngine {
         world.integration_parameters.num_solver_iterations = SUBSTEPS as usize;
 
         if let Some(mesh) = &description.mesh {
-            world.insert_collider(mesh_collider(mesh, description.dynamic_blocks().next().is_some()), None);
+            world.insert_collider(mesh_collider(mesh, description.dynamic_bodies().next().is_some()), None);
         }
-        let dynamic_bodies = description
+        let mut dynamic_bodies: Vec<_> = description
             .blocks
             .iter()
             .filter_map(|block| insert_block(&mut world, block, description.density))
             .collect();
+        dynamic_bodies
+            .extend(description.bodies.iter().map(|body| insert_body(&mut world, body, description.density)));
+        insert_joints(&mut world, description, &dynamic_bodies);
 
         let capsule = Capsule::new_y(HALF_HEIGHT as f32, RADIUS as f32);
         let shape = SharedShape::new(capsule);
@@ -138,8 +141,17 @@ impl Engine for RapierEngine {
         self.characters = snapshot.characters;
     }
 
-    fn body_positions(&self) -> Vec<[f64; 3]> {
-        self.dynamic_bodies.iter().map(|&body| array(self.world.bodies[body].translation())).collect()
+    fn body_poses(&self) -> Vec<surefoot::Pose> {
+        let pose = |body: &RigidBody| {
+            surefoot::Pose::new(array(body.translation()), body.rotation().to_array().map(f64::from))
+        };
+        self.dynamic_bodies.iter().map(|&body| pose(&self.world.bodies[body])).collect()
+    }
+
+    fn cast_ray(&self, ray: &crate::Ray) -> Option<f64> {
+        let ray = Ray::new(vector(ray.origin), vector(ray.direction));
+        let hit = self.world.cast_ray_and_get_normal(&ray, RAY_LENGTH as f32, true, QueryFilter::default());
+        std::hint::black_box(hit).map(|(_, hit)| hit.time_of_impact.into())
     }
 }
 
@@ -183,7 +195,7 @@ fn mesh_collider(mesh: &Mesh, carries_bodies: bool) -> ColliderBuilder {
     let flags = if carries_bodies { TriMeshFlags::FIX_INTERNAL_EDGES } else { TriMeshFlags::empty() };
     let vertices = mesh.vertices.iter().copied().map(vector).collect();
     ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags)
-        .expect("the terrain is a valid mesh")
+        .expect("the scenes' meshes are valid")
         .friction(FRICTION as f32)
 }
 
@@ -201,9 +213,55 @@ fn insert_block(world: &mut PhysicsWorld, block: &Block, density: f64) -> Option
     }
 }
 
+fn insert_body(world: &mut PhysicsWorld, body: &Body, density: f64) -> RigidBodyHandle {
+    let collider = match body.solid {
+        Solid::Sphere { radius } => ColliderBuilder::ball(radius as f32),
+        Solid::Capsule { half_height, radius } => {
+            ColliderBuilder::capsule_y(half_height as f32, radius as f32)
+        }
+        Solid::Cylinder { half_height, radius } => {
+            ColliderBuilder::cylinder(half_height as f32, radius as f32)
+        }
+        Solid::Cuboid([x, y, z]) => ColliderBuilder::cuboid(x as f32, y as f32, z as f32),
+        Solid::Hull(ref points) => {
+            let points: Vec<_> = points.iter().copied().map(vector).collect();
+            ColliderBuilder::convex_hull(&points).expect("the scenes' hulls have volume")
+        }
+    };
+    let body = RigidBodyBuilder::dynamic().pose(pose(body.pose)).can_sleep(false);
+    world.insert(body, collider.friction(FRICTION as f32).density(density as f32)).0
+}
+
+fn insert_joints(world: &mut PhysicsWorld, description: &Description, handles: &[RigidBodyHandle]) {
+    let bodies: Vec<_> = description.dynamic_bodies().collect();
+    for joint in &description.joints {
+        let ball = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES);
+        let builder = match joint.kind {
+            JointKind::Ball => ball,
+            JointKind::Cone(swing) => ball
+                .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
+                .limits(JointAxis::AngY, [0.0, swing as f32]),
+            JointKind::Hinge(angle) => GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+                .limits(JointAxis::AngX, [0.0, angle as f32]),
+        };
+        let [on_parent, on_child] = joint.local_frames(&bodies, surefoot::Vec3::X).map(pose);
+        let parent = match joint.parent {
+            Some(parent) => handles[parent],
+            None => world.bodies.insert(RigidBodyBuilder::fixed()),
+        };
+        let builder = builder.local_frame1(on_parent).local_frame2(on_child).contacts_enabled(false);
+        world.insert_impulse_joint(parent, handles[joint.child], builder);
+    }
+}
+
 fn insert_character(world: &mut PhysicsWorld, shape: &SharedShape, position: Vector) -> RigidBodyHandle {
     let body = RigidBodyBuilder::kinematic_position_based().translation(position);
     world.insert(body, ColliderBuilder::new(shape.clone()).friction(FRICTION as f32)).0
+}
+
+fn pose(pose: surefoot::Pose) -> Pose {
+    let rotation = Rotation::from_array(pose.rotation.to_array().map(|value| value as f32));
+    Pose::from_parts(vector(pose.position.into()), rotation)
 }
 
 fn vector(array: [f64; 3]) -> Vector {

@@ -1,8 +1,14 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::check::{Positions, check, distance_from_above};
+use cpu_time::ThreadTime;
+use surefoot::Pose;
+
+use crate::check::{Positions, check, check_joints, check_paths, distance_from_above};
 use crate::settings::{DT, SPEED};
-use crate::{Description, Engine, Fault, Host, Moved, Timed};
+use crate::{Description, Engine, Fault, Ground, Host, Moved, Quality, Timed};
+
+/// The ticks between two looks at the bodies.
+const SAMPLE_TICKS: u32 = 20;
 
 /// One engine playing one scene against the clock.
 pub struct Run<'a, E> {
@@ -14,6 +20,11 @@ pub struct Run<'a, E> {
     results: Vec<Moved>,
     positions: Vec<[f64; 3]>,
     travelled: f64,
+    /// Where the characters were after each tick, in a scene of several storeys.
+    paths: Vec<Vec<[f64; 3]>>,
+    /// The bodies' poses, now and then and at the end. They are judged later, to leave the caches alone.
+    samples: Vec<Vec<Pose>>,
+    distances: Vec<Option<f64>>,
     ticks: u32,
     counted: Duration,
     /// The plain ticks of a rewind, which are taken off what was counted.
@@ -34,7 +45,11 @@ pub struct Measurement {
 impl<'a, E: Engine> Run<'a, E> {
     /// Builds the scene. None of that is timed.
     pub fn new(description: &'a Description) -> Self {
-        let mut engine = E::build(description);
+        Self::with_engine(description, E::build(description))
+    }
+
+    /// Plays the scene on an engine that is already built.
+    pub fn with_engine(description: &'a Description, mut engine: E) -> Self {
         // An engine may leave its broad phase for the first step to build.
         engine.step();
         let characters = description.characters.len();
@@ -46,6 +61,9 @@ impl<'a, E: Engine> Run<'a, E> {
             results: vec![Moved::default(); characters],
             positions: description.characters.clone(),
             travelled: 0.0,
+            paths: Vec::new(),
+            samples: Vec::new(),
+            distances: Vec::with_capacity(description.rays.len()),
             ticks: 0,
             counted: Duration::ZERO,
             baseline: Duration::ZERO,
@@ -68,16 +86,32 @@ impl<'a, E: Engine> Run<'a, E> {
     }
 
     /// Plays what is left, and checks that the scene went as it should.
-    pub fn finish(mut self) -> Result<Measurement, Fault> {
+    pub fn finish(&mut self) -> Result<Measurement, Fault> {
         self.play(self.description.ticks)?;
         let ticks = f64::from(self.ticks);
         let moves = ticks * self.positions.len() as f64;
         let travel = (moves > 0.0).then(|| self.travelled / (moves * SPEED * DT));
         check(self.description, &self.read_positions(), travel)?;
+        check_joints(self.description, &self.samples)?;
+        check_paths(self.description, &self.paths)?;
 
-        let units = if self.description.timed == Timed::Move { moves } else { ticks };
+        let units = match self.description.timed {
+            Timed::Move => moves,
+            Timed::Ray => self.distances.len() as f64,
+            Timed::Tick | Timed::Rewind | Timed::Step => ticks,
+        };
         let micros = (self.counted.as_secs_f64() - self.baseline.as_secs_f64()) * 1e6 / units;
         Ok(Measurement { micros, clocked: self.counted + self.baseline, travel })
+    }
+
+    /// How well the bodies have kept apart and together, if there are any. It takes a while to work out.
+    pub fn quality(&self) -> Option<Quality> {
+        Quality::of(self.description, &self.samples)
+    }
+
+    /// How far each ray that has been cast went before it hit.
+    pub fn distances(&self) -> &[Option<f64>] {
+        &self.distances
     }
 
     fn tick(&mut self) -> Result<(), Fault> {
@@ -90,10 +124,14 @@ impl<'a, E: Engine> Run<'a, E> {
             }
             Timed::Tick | Timed::Step => self.time(Self::move_and_step),
             Timed::Rewind => self.time_rewind()?,
+            Timed::Ray => self.time(Self::cast_rays),
         };
         self.counted += counted;
         self.observe();
         self.ticks += 1;
+        if self.ticks.is_multiple_of(SAMPLE_TICKS) || self.is_over() {
+            self.samples.push(self.engine.body_poses());
+        }
         Ok(())
     }
 
@@ -119,9 +157,9 @@ impl<'a, E: Engine> Run<'a, E> {
         self.engine.restore(snapshot);
     }
 
-    #[expect(clippy::disallowed_methods, reason = "this is the benchmark's clock")]
+    /// The thread's CPU clock stands still while another program has the core.
     fn time(&mut self, work: impl FnOnce(&mut Self)) -> Duration {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         work(self);
         start.elapsed()
     }
@@ -143,6 +181,13 @@ impl<'a, E: Engine> Run<'a, E> {
         self.engine.step();
     }
 
+    fn cast_rays(&mut self) {
+        let rays = &self.description.rays;
+        let end = rays.len() * (self.ticks as usize + 1) / self.description.ticks as usize;
+        let share = &rays[self.distances.len()..end];
+        self.distances.extend(share.iter().map(|ray| self.engine.cast_ray(ray)));
+    }
+
     fn observe(&mut self) {
         for (character, position) in self.positions.iter_mut().enumerate() {
             self.host.observe(character, self.results[character]);
@@ -150,12 +195,15 @@ impl<'a, E: Engine> Run<'a, E> {
             self.travelled += distance_from_above(*position, now);
             *position = now;
         }
+        if self.description.ground == Ground::Storeys {
+            self.paths.push(self.positions.clone());
+        }
     }
 
     fn read_positions(&self) -> Positions {
         Positions {
             characters: (0..self.positions.len()).map(|character| self.engine.position(character)).collect(),
-            bodies: self.engine.body_positions(),
+            bodies: self.engine.body_poses().iter().map(|pose| pose.position.into()).collect(),
         }
     }
 }

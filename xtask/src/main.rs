@@ -10,7 +10,7 @@ Usage: cargo xtask CHORE [ARGUMENTS]
 
 Chores, each with a --help of its own:
   api          Checks the public API against its listing
-  bench        Times Surefoot beside Rapier
+  bench        Times Surefoot beside Rapier, Jolt and Box3D
   costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it
   soak         Sends seeded characters through seeded worlds and real levels, and judges every tick
@@ -19,6 +19,13 @@ Chores, each with a --help of its own:
 /// The packages that build the window, Bevy and Rapier.
 const HEAVY: [&str; 3] = ["surefoot-playground", "bevy-surefoot", "surefoot-benches"];
 
+/// The benchmarks with Jolt and Box3D, which are a workspace of their own because they build C++.
+const ALL_PEERS: [&str; 3] = [
+    "--release",
+    concat!("--manifest-path=", env!("CARGO_MANIFEST_DIR"), "/../benches/peers/Cargo.toml"),
+    concat!("--config=", env!("CARGO_MANIFEST_DIR"), "/../benches/peers/.cargo/config.toml"),
+];
+
 /// What command-line programs exit with when they are called wrongly.
 const MISUSE: u8 = 2;
 
@@ -26,6 +33,7 @@ fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1);
     match arguments.next().unwrap_or_default().to_string_lossy().as_ref() {
         "api" => run(["--quiet", "--package=surefoot-api", "--bin=api"], arguments),
+        "bench" if wants_all_peers() => run(ALL_PEERS, arguments),
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
         "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
@@ -41,6 +49,11 @@ fn main() -> ExitCode {
             ExitCode::from(MISUSE)
         }
     }
+}
+
+fn wants_all_peers() -> bool {
+    let arguments: Vec<_> = env::args_os().collect();
+    arguments.windows(2).any(|pair| pair == ["--peers", "all"] || pair[1] == "--peers=all")
 }
 
 fn run(program: [&str; 3], arguments: impl Iterator<Item = OsString>) -> ExitCode {

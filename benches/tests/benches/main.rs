@@ -2,5 +2,6 @@
 
 mod command;
 mod host;
+mod quality;
 mod runs;
 mod scenes;

@@ -1,14 +1,16 @@
 use std::num::NonZeroU32;
 
+use surefoot::{Pose, Vec3};
 use surefoot_benches::{
-    Description, Engine, Fault, Moved, RapierEngine, Run, Scene, Size, SurefootEngine, compare,
+    Contender, Description, Engine, Failure, Fault, Moved, RapierEngine, Ray, Run, Scene, Size,
+    SurefootEngine, compare,
 };
 
 fn small(scene: Scene) -> Description {
     Description { ticks: 60, ..scene.describe(Size::uniform(0.05)) }
 }
 
-/// An engine in which characters pass through everything, or never move, and nothing is restored.
+/// An engine in which characters pass through everything, or never move, no ray hits and nothing is restored.
 struct Broken<const MOVES: bool>(Vec<[f64; 3]>);
 
 impl<const MOVES: bool> Engine for Broken<MOVES> {
@@ -37,8 +39,12 @@ impl<const MOVES: bool> Engine for Broken<MOVES> {
 
     fn restore(&mut self, (): ()) {}
 
-    fn body_positions(&self) -> Vec<[f64; 3]> {
+    fn body_poses(&self) -> Vec<Pose> {
         Vec::new()
+    }
+
+    fn cast_ray(&self, _: &Ray) -> Option<f64> {
+        None
     }
 }
 
@@ -46,17 +52,17 @@ fn fault<E: Engine>(description: &Description) -> Fault {
     Run::<E>::new(description).finish().unwrap_err()
 }
 
-fn ending<E: Engine>(scene: Scene) -> ([f64; 3], Vec<[f64; 3]>) {
+fn ending<E: Engine>(scene: Scene) -> ([f64; 3], Vec<Pose>) {
     let description = small(scene);
     let mut run = Run::<E>::new(&description);
     run.play(description.ticks).unwrap();
-    (run.engine().position(0), run.engine().body_positions())
+    (run.engine().position(0), run.engine().body_poses())
 }
 
 #[test]
 fn both_engines_play_every_scene_soundly() {
     for scene in Scene::ALL {
-        if let Err(failure) = compare(&small(scene), NonZeroU32::MIN) {
+        if let Err(failure) = compare(&small(scene), &[Contender::of::<RapierEngine>()], NonZeroU32::MIN) {
             panic!("{scene:?}: {failure}");
         }
     }
@@ -80,4 +86,44 @@ fn a_pile_that_falls_gets_no_time() {
     let mut pile = small(Scene::Pile);
     pile.blocks.last_mut().unwrap().position[0] += 5.0;
     assert!(matches!(fault::<RapierEngine>(&pile), Fault::Collapsed(..)));
+}
+
+#[test]
+fn an_engine_whose_rays_miss_gets_no_time() {
+    for scene in [Scene::Rays, Scene::RaysBlocks] {
+        let outcome = compare(&small(scene), &[Contender::of::<Broken<false>>()], NonZeroU32::MIN);
+        assert!(
+            matches!(outcome, Err(Failure { engine: "broken", fault: Fault::RaysDisagree(..) })),
+            "{outcome:?}"
+        );
+    }
+}
+
+/// Plays one scene, and is judged as if it were another.
+fn fault_as(played: &Description, judged: &Description) -> Fault {
+    Run::with_engine(judged, SurefootEngine::build(played)).finish().unwrap_err()
+}
+
+#[test]
+fn bodies_that_leave_their_bin_get_no_time() {
+    let bin = Description { ticks: 240, ..small(Scene::Barrels) };
+    let without_walls = Description { blocks: bin.blocks[..1].to_vec(), ..bin.clone() };
+    assert!(matches!(fault_as(&without_walls, &bin), Fault::BodyFlew(..)));
+}
+
+#[test]
+fn a_net_that_comes_apart_gets_no_time() {
+    let net = Description { ticks: 30, ..small(Scene::Net) };
+    let unhung = net.joints.iter().copied().filter(|joint| joint.parent.is_some()).collect();
+    assert!(matches!(fault_as(&Description { joints: unhung, ..net.clone() }, &net), Fault::JointTore(0, _)));
+}
+
+#[test]
+fn a_character_that_falls_to_the_storey_below_gets_no_time() {
+    let rooms = small(Scene::Rooms);
+    let mut without_top_floor = rooms.clone();
+    let mesh = without_top_floor.mesh.as_mut().unwrap();
+    let is_top_floor = |corner: &u32| (5.7..6.1).contains(&Vec3::from(mesh.vertices[*corner as usize]).y);
+    mesh.triangles.retain(|triangle| !triangle.iter().all(is_top_floor));
+    assert!(matches!(fault_as(&without_top_floor, &rooms), Fault::CharacterCrossed(..)));
 }

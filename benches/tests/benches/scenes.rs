@@ -1,12 +1,12 @@
 use surefoot_benches::settings::{RADIUS, SKIN};
 use surefoot_benches::{Block, Description, Scene, Size};
 
-/// Triangles, static boxes, dynamic boxes and characters.
+/// Triangles, static boxes, dynamic bodies and characters.
 fn counts(scene: Scene, size: Size) -> [usize; 4] {
     let description = scene.describe(size);
-    let dynamic = description.dynamic_blocks().count();
-    let Description { mesh, blocks, characters, .. } = description;
-    [mesh.map_or(0, |mesh| mesh.triangles.len()), blocks.len() - dynamic, dynamic, characters.len()]
+    let (fixed, dynamic) = (description.static_bodies().count(), description.dynamic_bodies().count());
+    let Description { mesh, characters, .. } = description;
+    [mesh.map_or(0, |mesh| mesh.triangles.len()), fixed, dynamic, characters.len()]
 }
 
 #[test]
@@ -18,6 +18,23 @@ fn the_standard_scenes_hold_what_is_documented() {
     assert_eq!(of(Scene::Match), [131_072, 0, 200, 16]);
     assert_eq!(of(Scene::Rewind), of(Scene::Match));
     assert_eq!(of(Scene::Pile), [0, 1, 1000, 0]);
+    assert_eq!(of(Scene::Dense), [320_000, 0, 0, 200]);
+    assert!(matches!(of(Scene::Rooms), [9000..11_000, 0, 0, 200]), "{:?}", of(Scene::Rooms));
+    assert_eq!(of(Scene::Hulls), [0, 5, 512, 0]);
+    assert_eq!(of(Scene::Barrels), of(Scene::Hulls));
+    assert_eq!(of(Scene::Crates), [131_072, 0, 1024, 0]);
+    assert_eq!(of(Scene::Rubble)[1..], [0, 256, 0]);
+    assert_eq!(of(Scene::Net), [0, 1, 1600, 0]);
+    assert_eq!(of(Scene::Ragdolls), [131_072, 0, 64 * 11, 0]);
+}
+
+#[test]
+fn the_building_is_peopled_on_every_storey_and_shows_no_ray_a_back_face() {
+    let starts = Scene::Rooms.describe(Size::STANDARD).characters;
+    let on_storey = |storey| starts.iter().filter(|start| (start[1] / 3.0) as u32 == storey).count();
+    assert!((0..3).all(|storey| on_storey(storey) > 40) && on_storey(3) == 0);
+    let rays = Scene::Rays.describe(Size { characters: 0.1, ..Size::STANDARD }).rays;
+    assert_eq!(rays.iter().filter(|ray| ray.meets_back_face).count(), 0);
 }
 
 #[test]
