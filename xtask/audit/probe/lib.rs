@@ -1,6 +1,8 @@
 //! Runs a scene, and says where it first departs from another build's run. The determinism audit builds it in
 //! every way and for every target, so it is small and needs no file system.
 
+mod float_mode;
+pub mod host;
 mod observation;
 pub mod play;
 mod source;
@@ -8,6 +10,11 @@ mod source;
 pub use observation::Observation;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
+use surefoot::scene::Runner;
+
+use crate::host::Host;
+
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// What the audit asks of another build.
 #[derive(Serialize, Deserialize)]
@@ -16,6 +23,8 @@ pub struct Request {
     pub source: Source,
     /// The [`digest`](Observation::digest) that is expected before the first tick, and after each.
     pub digests: Vec<u64>,
+    /// How the floating-point mode is changed, if it is.
+    pub host: Option<Host>,
 }
 
 /// The first moment that is not as expected, with its place in [`Request::digests`], or why the run failed.
@@ -27,12 +36,18 @@ impl Request {
         self.first_departure().map_err(|error| error.to_string())
     }
 
-    fn first_departure(&self) -> Result<Option<(usize, Observation)>, Box<dyn std::error::Error>> {
+    fn first_departure(&self) -> Fallible<Option<(usize, Observation)>> {
         let scene = self.source.parse()?;
-        let mut runner = surefoot::scene::Runner::new(&scene)?;
+        let mut runner = match self.host {
+            Some(host) => host.start(&scene)?,
+            None => Runner::new(&scene)?,
+        };
         for (moment, &expected) in self.digests.iter().enumerate() {
             if moment > 0 {
-                play::tick(&mut runner)?;
+                match self.host {
+                    Some(host) => host.tick(&mut runner, &scene)?,
+                    None => play::tick(&mut runner)?,
+                }
             }
             let observation = Observation::of(runner.world())?;
             if observation.digest() != expected {

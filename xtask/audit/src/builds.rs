@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
+use surefoot_probe::host::{Change, Host, Threads};
 use surefoot_probe::{Answer, Request};
 
 use crate::reference::Reference;
@@ -55,6 +56,9 @@ impl Build {
             Self::EnhancedDeterminism => {
                 cargo.args(["--profile=audit", "--features", "enhanced-determinism"])
             }
+            Self::Cross(target @ Target::Wasm32Simd) => cargo
+                .args(["--profile=audit", "--target", target.triple()])
+                .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-feature=+simd128"),
             Self::Cross(target) => cargo.args(["--profile=audit", "--target", target.triple()]),
         }
     }
@@ -74,7 +78,17 @@ pub struct Probe {
 
 impl Probe {
     pub fn compare(&self, reference: &Reference) -> Result<()> {
-        let request = Request { source: reference.source.clone(), digests: reference.digests() };
+        self.compare_in(None, reference)
+    }
+
+    pub fn compare_in_other_modes(&self, threads: Threads, reference: &Reference) -> Result<()> {
+        let compare = |change| self.compare_in(Some(Host { change, threads }), reference);
+        compare(Change::Denormals).context("without denormals")?;
+        compare(Change::Rounding).context("with other rounding")
+    }
+
+    fn compare_in(&self, host: Option<Host>, reference: &Reference) -> Result<()> {
+        let request = Request { source: reference.source.clone(), digests: reference.digests(), host };
         match self.ask(&request)?.map_err(|error| anyhow!(error))? {
             Some((moment, observation)) => Err(reference.explain(moment, &observation)),
             None => Ok(()),

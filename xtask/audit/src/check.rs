@@ -3,8 +3,9 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use anyhow::{Result, anyhow};
+use surefoot_probe::host::Threads;
 
-use crate::builds::Build;
+use crate::builds::{Build, Probe};
 use crate::reference::Reference;
 use crate::toolchain::Target;
 use crate::{golden, reruns};
@@ -21,9 +22,11 @@ enum Method {
     Golden,
     /// Runs the scene in another build of the probe.
     Probe(Build),
+    /// The same, with the floating-point mode of these threads changed.
+    FloatMode(Build, Threads),
 }
 
-pub static CHECKS: [Check; 13] = [
+pub static CHECKS: [Check; 17] = [
     Check { name: "twice", method: Method::Rerun(reruns::twice) },
     Check { name: "rollback", method: Method::Rerun(reruns::rollback) },
     Check { name: "cold", method: Method::Rerun(reruns::cold) },
@@ -35,8 +38,12 @@ pub static CHECKS: [Check; 13] = [
     Check { name: "1-thread", method: Method::Probe(Build::Threads(1)) },
     Check { name: "2-threads", method: Method::Probe(Build::Threads(2)) },
     Check { name: "enhanced", method: Method::Probe(Build::EnhancedDeterminism) },
+    Check { name: "fp-mode", method: Method::FloatMode(Build::Release, Threads::Caller) },
+    Check { name: "fp-workers", method: Method::FloatMode(Build::Threads(2), Threads::Workers) },
     Check { name: "wasm32", method: Method::Probe(Build::Cross(Target::Wasm32)) },
+    Check { name: "simd128", method: Method::Probe(Build::Cross(Target::Wasm32Simd)) },
     Check { name: "aarch64", method: Method::Probe(Build::Cross(Target::Aarch64)) },
+    Check { name: "fp-aarch64", method: Method::FloatMode(Build::Cross(Target::Aarch64), Threads::Caller) },
 ];
 
 /// Names for several checks at once. The `quick` ones need no other build.
@@ -66,8 +73,8 @@ impl Check {
         let [quick, builds, targets] = GROUPS;
         let group = match self.method {
             Method::Rerun(_) | Method::Golden => quick,
-            Method::Probe(Build::Cross(_)) => targets,
-            Method::Probe(_) => builds,
+            Method::Probe(Build::Cross(_)) | Method::FloatMode(Build::Cross(_), _) => targets,
+            Method::Probe(_) | Method::FloatMode(..) => builds,
         };
         name == self.name || name == group
     }
@@ -76,12 +83,23 @@ impl Check {
         match self.method {
             Method::Rerun(rerun) => each(references, |scene| rerun(scene).map(|()| Outcome::Same)),
             Method::Golden => each(references, |scene| golden::check(scene, bless)),
-            Method::Probe(build) => match build.toolchain().map(|toolchain| build.make(&toolchain)) {
-                Ok(Ok(probe)) => each(references, |scene| probe.compare(scene).map(|()| Outcome::Same)),
-                Ok(Err(error)) => Column::Broken(error),
-                Err(remedy) => Column::Skipped { remedy },
-            },
+            Method::Probe(build) => each_in(build, references, Probe::compare),
+            Method::FloatMode(build, threads) => {
+                each_in(build, references, |probe, scene| probe.compare_in_other_modes(threads, scene))
+            }
         }
+    }
+}
+
+fn each_in(
+    build: Build,
+    references: &[Reference],
+    check: impl Fn(&Probe, &Reference) -> Result<()>,
+) -> Column {
+    match build.toolchain().map(|toolchain| build.make(&toolchain)) {
+        Ok(Ok(probe)) => each(references, |scene| check(&probe, scene).map(|()| Outcome::Same)),
+        Ok(Err(error)) => Column::Broken(error),
+        Err(remedy) => Column::Skipped { remedy },
     }
 }
 

@@ -150,8 +150,11 @@ mod tests {
     #[test]
     fn a_probe_that_departs_is_explained_from_its_bytes() {
         let reference = stroll("2");
-        let ask =
-            |speed| Request { source: stroll(speed).source, digests: reference.digests() }.answer().unwrap();
+        let ask = |speed| {
+            Request { source: stroll(speed).source, digests: reference.digests(), host: None }
+                .answer()
+                .unwrap()
+        };
         assert!(ask("2").is_none());
         let (moment, observation) = ask("2.000000001").unwrap();
         let message = reference.explain(moment, &observation).to_string();

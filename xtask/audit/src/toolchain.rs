@@ -12,13 +12,14 @@ const AARCH64_LINKER: &str = "aarch64-linux-gnu-gcc";
 #[derive(Clone, Copy)]
 pub enum Target {
     Wasm32,
+    Wasm32Simd,
     Aarch64,
 }
 
 impl Target {
     pub fn triple(self) -> &'static str {
         match self {
-            Self::Wasm32 => "wasm32-unknown-unknown",
+            Self::Wasm32 | Self::Wasm32Simd => "wasm32-unknown-unknown",
             Self::Aarch64 => "aarch64-unknown-linux-gnu",
         }
     }
@@ -26,7 +27,9 @@ impl Target {
     /// The command that runs a program of this target, whose path goes last.
     pub fn emulator(self) -> Vec<OsString> {
         match self {
-            Self::Wasm32 => vec!["node".into(), workspace().join("xtask/audit/probe/run.mjs").into()],
+            Self::Wasm32 | Self::Wasm32Simd => {
+                vec!["node".into(), workspace().join("xtask/audit/probe/run.mjs").into()]
+            }
             Self::Aarch64 => vec!["qemu-aarch64".into(), "-L".into(), "/usr/aarch64-linux-gnu".into()],
         }
     }
@@ -34,7 +37,7 @@ impl Target {
     /// The programs that it needs besides Rust, each with the Debian packages that hold it.
     fn programs(self) -> &'static [(&'static str, &'static str)] {
         match self {
-            Self::Wasm32 => &[("node", "nodejs")],
+            Self::Wasm32 | Self::Wasm32Simd => &[("node", "nodejs")],
             Self::Aarch64 => &[
                 ("qemu-aarch64", "qemu-user"),
                 (AARCH64_LINKER, "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"),
