@@ -9,7 +9,7 @@ const USAGE: &str = "\
 Usage: cargo xtask CHORE [ARGUMENTS]
 
 Chores, each with a --help of its own:
-  api          Checks the public API against its listing
+  api          Checks the public API against the release
   bench        Times Surefoot beside Rapier, Jolt and Box3D
   costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it

@@ -1,27 +1,31 @@
-//! Compares each library's public API with its listing in `api/`.
+//! Checks that a program written against the release still compiles.
 
-mod listing;
+mod examples;
+mod exports;
+mod process;
 mod rustdoc;
+mod workspace;
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::env;
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-/// Checks that the listings in api/ are the public API. What is in them is promised for good.
+use crate::process::{read, run};
+use crate::workspace::{Package, Workspace};
+
+/// The commit of the latest release.
+const RELEASE: &str = "6728345";
+
+/// Checks the public API against the release's, and compiles the release's examples with today's crates.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask api")]
-struct Options {
-    /// Add new items to the listings. It still fails if one has gone or changed
-    #[arg(long)]
-    update: bool,
-}
+struct Options {}
 
 fn main() -> ExitCode {
-    match rustdoc::stand_in().unwrap_or_else(|| check(&Options::parse())) {
+    match rustdoc::stand_in().unwrap_or_else(check) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -30,41 +34,56 @@ fn main() -> ExitCode {
     }
 }
 
-fn check(options: &Options) -> Result<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../api");
-    let mut listings = Vec::new();
-    for library in rustdoc::document_libraries()? {
-        listings.push((folder.join(library.name.clone() + ".txt"), listing::of(&library)?));
-    }
-    // A whole crate that has gone leaves its listing behind.
-    for file in fs::read_dir(&folder)? {
-        let path = file?.path();
-        if listings.iter().all(|(known, _)| *known != path) {
-            listings.push((path, String::new()));
-        }
-    }
+fn check() -> Result<()> {
+    Options::parse();
+    let today = Workspace::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
+    read(&mut semver_checks(&today, "--version")?)
+        .context("`.ci/run install` installs cargo-semver-checks")?;
+    let release = today.at_commit(RELEASE)?;
+    // The same packages as in CI's `docs` step, so that the two share a build.
+    rustdoc::document(&today, ["--workspace", "--exclude=surefoot-playground"])?;
+    rustdoc::document(&release, release.libraries().map(|library| format!("--package={}", library.name)))?;
 
-    let (mut lost, mut new) = (0, 0);
-    for (path, present) in &listings {
-        let promised = if path.exists() { fs::read_to_string(path)? } else { String::new() };
-        lost += only_in(&promised, present).inspect(|item| println!("- {item}")).count();
-        new += only_in(present, &promised).inspect(|item| println!("+ {item}")).count();
+    let mut breaks = Vec::new();
+    for library in release.libraries() {
+        let found = compare(library, &release, &today)?;
+        breaks.extend(found.iter().map(|what| format!("{}: {what}", library.name)));
     }
-    if lost > 0 {
-        bail!("{lost} promised items have gone or changed; keep them, and add new ones beside them");
+    if let Err(error) = examples::compile(&release, &today) {
+        breaks.push(format!("the release's examples do not compile: {error:#}"));
     }
-    if options.update {
-        listings.iter().try_for_each(|(path, present)| fs::write(path, present))?;
-    } else if new > 0 {
-        bail!(
-            "{new} public items are not listed; hide them, or promise them with `cargo xtask api --update`"
-        );
-    }
-    println!("The public API of {} crates is as listed.", listings.len());
+    ensure!(breaks.is_empty(), "a program written against {RELEASE} would break:\n  {}", breaks.join("\n  "));
+    println!("{} crates keep the API of {RELEASE}, and its examples compile.", release.libraries().count());
     Ok(())
 }
 
-fn only_in<'a>(listing: &'a str, other: &'a str) -> impl Iterator<Item = &'a str> {
-    let other: BTreeSet<_> = other.lines().collect();
-    listing.lines().filter(move |item| !other.contains(item))
+/// What has broken in one of the release's libraries.
+fn compare(old: &Package, release: &Workspace, today: &Workspace) -> Result<Vec<String>> {
+    let Some(new) = today.libraries().find(|new| new.name == old.name) else {
+        return Ok(vec!["the crate is gone".into()]);
+    };
+    let (old_json, new_json) = (rustdoc::json(release, old), rustdoc::json(today, new));
+
+    // Given rustdoc's JSON, cargo-semver-checks sees neither features nor the items of other crates.
+    let (promised, kept) = (exports::of(old, &old_json)?, exports::of(new, &new_json)?);
+    let mut breaks: Vec<_> = promised.difference(&kept).map(|export| format!("{export} is gone")).collect();
+
+    // Left to itself it goes by the version numbers, and a step from 0.1 to 0.2 would turn every lint off.
+    let mut lints = semver_checks(today, "--release-type=minor")?;
+    eprintln!("checking {}", old.name);
+    if run(lints.arg("--baseline-rustdoc").arg(old_json).arg("--current-rustdoc").arg(new_json)).is_err() {
+        breaks.push("cargo-semver-checks failed, for the reasons above".into());
+    }
+    Ok(breaks)
+}
+
+/// It is on the path, or where `.ci/run install` puts it.
+fn semver_checks(today: &Workspace, option: &str) -> Result<Command> {
+    let tools =
+        env::var_os("SUREFOOT_TOOLS").map_or_else(|| today.target_directory.join("tools"), Into::into);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut command = Command::new("cargo-semver-checks");
+    command.env("PATH", env::join_paths(env::split_paths(&path).chain([tools.join("bin")]))?);
+    command.args(["semver-checks", option]);
+    Ok(command)
 }

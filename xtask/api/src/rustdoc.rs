@@ -1,20 +1,20 @@
-//! Gets rustdoc's JSON for every library that is published.
+//! Gets rustdoc's JSON. cargo-semver-checks could, but it would build the dependencies anew for each crate.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::Result;
+
+use crate::process::{cargo, run};
+use crate::workspace::{Package, Workspace};
 
 /// Set when Cargo runs this program in place of rustdoc.
 const STANDING_IN: &str = "SUREFOOT_API_AS_RUSTDOC";
 
-pub struct Library {
-    pub name: String,
-    pub features: Vec<String>,
-    pub json: PathBuf,
-}
+/// The lints tell an item that is gone from one that is hidden, and look at private fields.
+const FLAGS: &str = "-Zunstable-options --output-format=json --document-private-items --document-hidden-items --cap-lints=allow";
 
 /// JSON is an unstable output. Allowing it for rustdoc alone keeps Cargo from building every dependency again.
 pub fn stand_in() -> Option<Result<()>> {
@@ -22,43 +22,18 @@ pub fn stand_in() -> Option<Result<()>> {
     Some(run(Command::new("rustdoc").args(env::args_os().skip(1)).env("RUSTC_BOOTSTRAP", "1")))
 }
 
-pub fn document_libraries() -> Result<Vec<Library>> {
-    let metadata =
-        cargo().args(["metadata", "--no-deps", "--format-version=1"]).stderr(Stdio::inherit()).output()?;
-    let metadata: Value = serde_json::from_slice(&metadata.stdout).context("cargo metadata failed")?;
+/// `packages` are the options that select them.
+pub fn document(workspace: &Workspace, packages: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<()> {
     run(cargo()
-        .args(["doc", "--workspace", "--exclude=surefoot-playground", "--all-features", "--no-deps"])
+        .args(["doc", "--quiet", "--locked", "--lib", "--all-features", "--no-deps", "--manifest-path"])
+        .arg(workspace.root.join("Cargo.toml"))
+        .args(packages)
+        .env("CARGO_TARGET_DIR", &workspace.target_directory)
         .env("RUSTDOC", env::current_exe()?)
-        .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
-        .env(STANDING_IN, "1"))?;
-
-    let folder = PathBuf::from(metadata["target_directory"].as_str().unwrap_or_default()).join("doc");
-    let is_library = |target: &Value| target["kind"][0] == "lib" || target["kind"][0] == "proc-macro";
-    let published = items(&metadata["packages"]).filter(|package| package["publish"].is_null());
-    let libraries = published.filter_map(|package| {
-        let target = items(&package["targets"]).find(|target| is_library(target))?;
-        Some(Library {
-            name: package["name"].as_str()?.to_owned(),
-            features: package["features"].as_object()?.keys().cloned().collect(),
-            json: folder.join(target["name"].as_str()?).with_extension("json"),
-        })
-    });
-    Ok(libraries.collect())
+        .env("RUSTDOCFLAGS", FLAGS)
+        .env(STANDING_IN, "1"))
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    ensure!(
-        command.status().with_context(|| format!("cannot start {program}"))?.success(),
-        "{program} failed"
-    );
-    Ok(())
+pub fn json(workspace: &Workspace, library: &Package) -> PathBuf {
+    workspace.target_directory.join("doc").join(library.name.replace('-', "_") + ".json")
 }
