@@ -48,5 +48,5 @@ pub mod internal {
     pub use crate::mover::planes::{least_slack, nearest_clear};
     pub use crate::mover::sweep::{Probe, SweepHit};
     pub use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
-    pub use crate::shape::{Corridor, Region};
+    pub use crate::shape::{Ball, Corridor, Region};
 }

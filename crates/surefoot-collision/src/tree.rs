@@ -101,8 +101,9 @@ impl Tree {
             next = match (is_met(left), is_met(right)) {
                 (false, false) => waiting.pop(),
                 (true, true) => {
-                    waiting.push(right.children);
-                    Some(left.children)
+                    let [first, second] = region.nearer_first([left, right], |node| node.bounds);
+                    waiting.push(second.children);
+                    Some(first.children)
                 }
                 (in_left, _) => Some(if in_left { left.children } else { right.children }),
             };

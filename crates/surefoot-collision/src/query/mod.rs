@@ -2,6 +2,7 @@
 //! no precision.
 
 mod cast;
+mod nearest;
 mod overlap;
 
 use std::cmp::Ordering;

@@ -2,10 +2,10 @@ use std::ops::ControlFlow;
 
 use parry3d_f64::query::intersection_test;
 use surefoot_core::internal::check;
-use surefoot_core::{ColliderId, Error, Result, limits};
-use surefoot_math::{Aabb, Pose, Vec3, clamp, max};
+use surefoot_core::{ColliderId, Error, Result};
+use surefoot_math::{Aabb, Pose, Vec3};
 
-use super::{Hit, Overlap, convex};
+use super::{Overlap, convex};
 use crate::convex::{Frame, Primitive};
 use crate::{Collider, Colliders, Filter, Shape, parry};
 
@@ -44,26 +44,6 @@ impl Collider {
 }
 
 impl Colliders {
-    /// Visits the parts near a box that stands at `from`, each with its shape's pose as seen from there.
-    fn for_each_part_near(
-        &self,
-        from: Pose,
-        bounds: Aabb,
-        filter: &Filter<'_>,
-        mut visit: impl FnMut(Overlap, Primitive<'_>, Pose),
-    ) {
-        let _ = self.search_filtered(&bounds.transformed(from), filter, |id, collider| {
-            let pose = collider.pose.relative_to(from);
-            collider.shape().for_each_part(
-                &Frame::from(pose).bounds_to_local(&bounds),
-                |part, material, primitive| {
-                    visit(Overlap::new(id, collider, part, material), primitive, pose);
-                    ControlFlow::Continue(())
-                },
-            )
-        });
-    }
-
     fn overlap_primitive(
         &self,
         whole: Primitive<'_>,
@@ -72,10 +52,15 @@ impl Colliders {
         filter: &Filter<'_>,
     ) -> Vec<Overlap> {
         let mut found = Vec::new();
-        self.for_each_part_near(from, bounds, filter, |overlap, part, pose| {
-            if whole.overlaps(part, pose) {
-                found.push(overlap);
-            }
+        let _ = self.search_filtered(&bounds.transformed(from), filter, |id, collider| {
+            let pose = collider.pose.relative_to(from);
+            let region = Frame::from(pose).bounds_to_local(&bounds);
+            collider.shape().for_each_part(&region, |part, material, primitive| {
+                if whole.overlaps(primitive, pose) {
+                    found.push(Overlap::new(id, collider, part, material));
+                }
+                ControlFlow::Continue(())
+            })
         });
         found.sort_unstable_by_key(|overlap| (self.rank(overlap.collider), overlap.part));
         found
@@ -109,27 +94,5 @@ impl Colliders {
         });
         found.sort_unstable_by_key(|&id| self.rank(id));
         Ok(found)
-    }
-
-    /// The nearest point on any surface within `max_distance`. From inside a solid, it is the way out of that
-    /// solid, at a distance of zero.
-    pub fn nearest_point(
-        &self,
-        point: impl Into<Vec3>,
-        max_distance: f64,
-        filter: Filter<'_>,
-    ) -> Result<Option<Hit>> {
-        let at = Pose::at(check::position("point", point.into())?);
-        check::non_negative("max_distance", max_distance, limits::MAX_TRANSLATION)?;
-        let mut nearest = None;
-        self.for_each_part_near(at, Aabb::default().grown(max_distance), &filter, |source, part, pose| {
-            let near = part.placed(&pose.into()).proximity(Vec3::ZERO, 0.0);
-            if near.distance <= max_distance {
-                let distance = max(near.distance, 0.0);
-                let fraction = clamp(distance / max_distance, 0.0, 1.0);
-                self.keep_nearer(&mut nearest, source.hit(at * near.point, near.normal, fraction, distance));
-            }
-        });
-        Ok(nearest)
     }
 }

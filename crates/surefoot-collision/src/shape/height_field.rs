@@ -5,7 +5,8 @@ use surefoot_core::internal::check;
 use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3};
 
-use super::region::CellRange;
+use super::cell_range::CellRange;
+use super::height_pyramid::HeightPyramid;
 use super::{Part, Region, check_materials, size};
 use crate::convex::Primitive;
 
@@ -15,6 +16,7 @@ pub struct HeightField {
     columns: u32,
     heights: Vec<f64>,
     materials: Vec<u16>,
+    pyramid: HeightPyramid,
     pub(super) bounds: Aabb,
     pub(super) hash: ContentHash,
 }
@@ -46,6 +48,7 @@ impl HeightField {
         let mut field = Self {
             cell_size,
             columns: columns as u32,
+            pyramid: HeightPyramid::new(&heights, columns),
             heights,
             materials,
             bounds,
@@ -93,8 +96,8 @@ impl HeightField {
         let Some(near) = near.intersection(all) else { return ControlFlow::Continue(()) };
 
         let bounds_of = |cells: CellRange| {
-            let flat = cells.bounds(self.cell_size);
-            Aabb::new(flat.min.with_y(self.bounds.min.y), flat.max.with_y(self.bounds.max.y))
+            let (flat, [low, high]) = (cells.bounds(self.cell_size), self.pyramid.span(cells));
+            Aabb::new(flat.min.with_y(low), flat.max.with_y(high))
         };
         near.descend(region, &bounds_of, &mut |[i, _, k]| {
             let (i, k) = (i as u32, k as u32);

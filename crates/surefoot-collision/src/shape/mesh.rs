@@ -1,7 +1,8 @@
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ops::ControlFlow;
 
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, TraversalAction};
+use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction};
 use surefoot_core::internal::check;
 use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3, max};
@@ -81,24 +82,56 @@ impl Mesh {
     }
 
     #[inline]
-    pub(super) fn for_each_part<'a>(
+    pub(super) fn for_each_part<'a, R: Region>(
         &self,
-        region: &impl Region,
+        region: &R,
         visit: &mut impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let mut visit_leaf = |leaf: u32| {
+            let index = self.solid[leaf as usize];
+            let corners = self.triangles[index as usize].map(|corner| self.vertices[corner as usize]);
+            visit(Part::Triangle(index), Some(self.material(index)), Primitive::Triangle(corners))
+        };
+        if R::SHRINKS {
+            return self.search_nearest_first(region, visit_leaf);
+        }
         let mut flow = ControlFlow::Continue(());
         self.tree.traverse(|node| {
-            if !region.reaches(&Aabb::new(parry::from_vector(node.mins()), parry::from_vector(node.maxs()))) {
+            if !region.reaches(&bounds_of(node)) {
                 return TraversalAction::Prune;
             }
             if let Some(leaf) = node.leaf_data() {
-                let index = self.solid[leaf as usize];
-                let corners = self.triangles[index as usize].map(|corner| self.vertices[corner as usize]);
-                flow = visit(Part::Triangle(index), Some(self.material(index)), Primitive::Triangle(corners));
+                flow = visit_leaf(leaf);
             }
             if flow.is_break() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
         });
         flow
+    }
+
+    /// Parry's search for the best leaf goes into the cheaper child first. No leaf is given a cost, which leaves
+    /// all pruning, and so all ties, to the region.
+    fn search_nearest_first(
+        &self,
+        region: &impl Region,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        const PRUNED: f64 = f64::MAX;
+        let (flow, visit) = (Cell::new(ControlFlow::Continue(())), RefCell::new(visit));
+        let node_cost = |node: &BvhNode, _| {
+            let bounds = bounds_of(node);
+            if flow.get().is_continue() && region.reaches(&bounds) {
+                region.remoteness(&bounds)
+            } else {
+                PRUNED
+            }
+        };
+        self.tree.find_best(PRUNED, node_cost, |leaf, _| {
+            if flow.get().is_continue() {
+                flow.set(visit.borrow_mut()(leaf));
+            }
+            None::<f64>
+        });
+        flow.get()
     }
 
     pub(super) fn write_content(&self, out: &mut Writer) {
@@ -110,6 +143,11 @@ impl Mesh {
     pub(super) fn read_content(input: &mut Reader<'_>) -> Result<Self, Malformed> {
         Ok(Self::new(State::read(input)?, State::read(input)?, State::read(input)?)?)
     }
+}
+
+#[inline]
+fn bounds_of(node: &BvhNode) -> Aabb {
+    Aabb::new(parry::from_vector(node.mins()), parry::from_vector(node.maxs()))
 }
 
 fn has_area([a, b, c]: [Vec3; 3]) -> bool {

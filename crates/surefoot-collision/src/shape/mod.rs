@@ -1,6 +1,10 @@
 //! Immutable geometry, built once and shared.
 
+mod cell_range;
+mod chunk_cells;
+mod chunk_tree;
 mod height_field;
+mod height_pyramid;
 mod hull;
 mod mesh;
 mod quickhull;
@@ -15,7 +19,7 @@ use std::sync::Arc;
 pub use height_field::HeightField;
 pub use hull::Hull;
 pub use mesh::Mesh;
-pub use region::{Corridor, Region};
+pub use region::{Ball, Corridor, Region};
 use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{Result, State, limits};

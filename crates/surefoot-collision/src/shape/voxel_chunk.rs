@@ -3,9 +3,11 @@ use std::sync::{Arc, OnceLock};
 
 use surefoot_core::{ContentHash, Diff, Error, Malformed, Reader, Result, State, Writer};
 
+use super::cell_range::CellRange;
+use super::chunk_cells::{CELLS, ChunkCells, is_set};
+
 /// The cells along each side of a chunk. Cell `i` lies in chunk `i.div_euclid(CHUNK_SIZE)`.
 pub const CHUNK_SIZE: i32 = 16;
-const CELLS: usize = CHUNK_SIZE.pow(3) as usize;
 
 /// What fills a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
@@ -21,16 +23,14 @@ pub enum Voxel {
 }
 
 #[derive(Clone)]
-struct Cells {
-    solid: [u64; CELLS / 64],
-    /// Zero where a cell is empty, so that equal chunks have equal bytes.
-    materials: [u16; CELLS],
+struct Content {
+    cells: ChunkCells,
     hash: OnceLock<ContentHash>,
 }
 
 /// A cube of [`CHUNK_SIZE`] cells a side. Any thread can build one, to hand to a grid later.
 #[derive(Clone)]
-pub struct VoxelChunk(Arc<Cells>);
+pub struct VoxelChunk(Arc<Content>);
 
 /// Where a cell is kept, by its coordinates in the grid or in the chunk.
 fn place(cell: [i32; 3]) -> usize {
@@ -43,7 +43,7 @@ fn is_inside(cell: [i32; 3]) -> bool {
 }
 
 fn all_cells() -> impl Iterator<Item = [i32; 3]> {
-    super::region::CellRange { min: [0; 3], max: [CHUNK_SIZE - 1; 3] }.cells()
+    CellRange { min: [0; 3], max: [CHUNK_SIZE - 1; 3] }.cells()
 }
 
 impl VoxelChunk {
@@ -68,36 +68,35 @@ impl VoxelChunk {
                 format_args!("is {cell:?}, but must be from 0 to {}", CHUNK_SIZE - 1),
             ));
         }
-        self.set_wrapped([(cell, voxel)]);
+        self.cells_mut().set(place(cell), voxel);
         Ok(())
     }
 
     /// Whether every cell is empty.
     pub fn is_empty(&self) -> bool {
-        self.0.solid.iter().all(|&bits| bits == 0)
+        self.0.cells.is_empty()
     }
 
     #[inline]
     pub(super) fn get_wrapped(&self, cell: [i32; 3]) -> Voxel {
-        let place = place(cell);
-        if self.0.solid[place / 64] >> (place % 64) & 1 == 1 {
-            Voxel::Solid(self.0.materials[place])
-        } else {
-            Voxel::Empty
-        }
+        self.0.cells.get(place(cell))
     }
 
     pub(super) fn set_wrapped(&mut self, changes: impl IntoIterator<Item = ([i32; 3], Voxel)>) {
-        let cells = Arc::make_mut(&mut self.0);
-        cells.hash.take();
-        for (cell, voxel) in changes {
-            let place = place(cell);
-            let (bits, bit) = (&mut cells.solid[place / 64], 1 << (place % 64));
-            (*bits, cells.materials[place]) = match voxel {
-                Voxel::Empty => (*bits & !bit, 0),
-                Voxel::Solid(material) => (*bits | bit, material),
-            };
-        }
+        let cells = self.cells_mut();
+        changes.into_iter().for_each(|(cell, voxel)| cells.set(place(cell), voxel));
+        cells.compact();
+    }
+
+    fn cells_mut(&mut self) -> &mut ChunkCells {
+        let content = Arc::make_mut(&mut self.0);
+        content.hash.take();
+        &mut content.cells
+    }
+
+    /// The least range that holds the solid cells.
+    pub(super) fn solid_range(&self) -> Option<CellRange> {
+        self.0.cells.solid_range()
     }
 
     pub(super) fn hash(&self) -> ContentHash {
@@ -105,25 +104,26 @@ impl VoxelChunk {
     }
 
     fn write_content(&self, out: &mut Writer) {
-        self.0.solid.write(out);
-        let has_materials = self.0.materials != [0; CELLS];
-        has_materials.write(out);
-        if has_materials {
-            out.bytes(self.0.materials.map(u16::to_le_bytes).as_flattened());
+        self.0.cells.solid().write(out);
+        let materials = self.0.cells.spread_materials();
+        materials.is_some().write(out);
+        if let Some(materials) = materials {
+            out.bytes(materials.map(u16::to_le_bytes).as_flattened());
         }
     }
 
     fn read_content(input: &mut Reader<'_>) -> Result<Self, Malformed> {
         let solid = State::read(input)?;
         let materials = Option::read(input)?.unwrap_or([0; CELLS]);
-        let stored = Self(Arc::new(Cells { solid, materials, hash: OnceLock::new() }));
-        Ok(Self::from_fn(|cell| stored.get_wrapped(cell)))
+        let stored =
+            |place| if is_set(&solid, place) { Voxel::Solid(materials[place]) } else { Voxel::Empty };
+        Ok(Self::from_fn(|cell| stored(place(cell))))
     }
 }
 
 impl Default for VoxelChunk {
     fn default() -> Self {
-        Self(Arc::new(Cells { solid: [0; CELLS / 64], materials: [0; CELLS], hash: OnceLock::new() }))
+        Self(Arc::new(Content { cells: ChunkCells::EMPTY, hash: OnceLock::new() }))
     }
 }
 

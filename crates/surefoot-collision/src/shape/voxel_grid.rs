@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -6,8 +6,9 @@ use surefoot_core::internal::{PagedMap, check};
 use surefoot_core::{ContentHash, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3};
 
-use super::region::CellRange;
-use super::{CHUNK_SIZE, Part, Region, Voxel, VoxelChunk};
+use super::cell_range::{CellRange, FEW, chunk_of};
+use super::chunk_tree::ChunkTree;
+use super::{Part, Region, Voxel, VoxelChunk};
 use crate::convex::Primitive;
 
 /// A change to a voxel grid.
@@ -29,9 +30,9 @@ impl VoxelEdit {
     /// The cells that the edit covers, if it is within the limits.
     fn cells(&self) -> Result<CellRange> {
         let cells = match *self {
-            Self::Cell(cell, _) => CellRange { min: cell, max: cell },
+            Self::Cell(cell, _) => CellRange::only(cell),
             Self::Box(min, max, _) => CellRange { min, max },
-            Self::Chunk(chunk, _) => cells_of(CellRange { min: chunk, max: chunk }),
+            Self::Chunk(chunk, _) => cells_of(chunk),
         };
         let allowed = -limits::MAX_VOXEL_COORDINATE..=limits::MAX_VOXEL_COORDINATE;
         if let Some(cell) =
@@ -48,7 +49,7 @@ impl VoxelEdit {
                 format_args!("runs from {:?} back to {:?}", cells.min, cells.max),
             ));
         }
-        let (count, most) = (chunks_of(cells).count(), limits::MAX_CHUNKS_PER_EDIT as u64);
+        let (count, most) = (cells.chunks().count(), limits::MAX_CHUNKS_PER_EDIT as u64);
         if count > most {
             return Err(Error::limit("box", format_args!("spans {count} chunks, past the limit of {most}")));
         }
@@ -56,24 +57,8 @@ impl VoxelEdit {
     }
 }
 
-fn chunk_of(cell: [i32; 3]) -> [i32; 3] {
-    cell.map(|index| index.div_euclid(CHUNK_SIZE))
-}
-
-fn chunks_of(cells: CellRange) -> CellRange {
-    CellRange { min: chunk_of(cells.min), max: chunk_of(cells.max) }
-}
-
-fn cells_of(chunks: CellRange) -> CellRange {
-    let first = |chunk: i32| chunk.saturating_mul(CHUNK_SIZE);
-    CellRange {
-        min: chunks.min.map(first),
-        max: chunks.max.map(|chunk| first(chunk).saturating_add(CHUNK_SIZE - 1)),
-    }
-}
-
-fn only(cell: [i32; 3]) -> CellRange {
-    CellRange { min: cell, max: cell }
+fn cells_of(chunk: [i32; 3]) -> CellRange {
+    CellRange::only(chunk).cells_of_chunks()
 }
 
 /// A sparse grid of cubes. Cell `[i, j, k]` spans `i·cell_size` to `(i + 1)·cell_size`, and so on.
@@ -84,8 +69,7 @@ pub struct VoxelGrid {
     cell_size: f64,
     /// None of them is empty.
     chunks: PagedMap<[i32; 3], VoxelChunk>,
-    /// The least range that holds the chunks.
-    extent: Option<CellRange>,
+    tree: ChunkTree,
     /// The sum of a hash of each chunk with its place, which an edit updates without visiting the others.
     digest: u128,
 }
@@ -94,7 +78,7 @@ impl VoxelGrid {
     /// An empty grid of cubes that are `cell_size` metres a side, up to 500.
     pub fn new(cell_size: f64) -> Result<Self> {
         check::within("cell_size", super::size("cell_size", cell_size)?, limits::MIN_SHAPE_SIZE, 500.0)?;
-        Ok(Self { cell_size, chunks: PagedMap::default(), extent: None, digest: 0 })
+        Ok(Self { cell_size, chunks: PagedMap::default(), tree: ChunkTree::default(), digest: 0 })
     }
 
     /// The length of a cell's side.
@@ -115,52 +99,47 @@ impl VoxelGrid {
     /// Makes a change, and returns the box that it covers in the grid's frame.
     pub fn edit(&mut self, edit: &VoxelEdit) -> Result<Aabb> {
         let cells = edit.cells()?;
-        let mut emptied = false;
         match *edit {
-            VoxelEdit::Chunk(place, ref chunk) => emptied = self.replace(place, chunk.clone()),
-            VoxelEdit::Cell(_, voxel) | VoxelEdit::Box(_, _, voxel) => {
-                // Whole chunks share one copy, so a large box takes little time and memory.
-                let mut filled = None;
-                for place in chunks_of(cells).cells() {
-                    let whole = cells_of(only(place));
-                    let chunk = match whole.intersection(cells).filter(|part| *part != whole) {
-                        None => filled.get_or_insert_with(|| VoxelChunk::from_fn(|_| voxel)).clone(),
-                        Some(part) => {
-                            let mut chunk = self.chunks.get(place).cloned().unwrap_or_default();
-                            chunk.set_wrapped(part.cells().map(|cell| (cell, voxel)));
-                            chunk
-                        }
-                    };
-                    emptied |= self.replace(place, chunk);
-                }
-            }
-        }
-        if emptied {
-            let mut extent: Option<CellRange> = None;
-            self.chunks
-                .for_each(|place, _| extent = Some(extent.map_or(only(place), |all| all.union(only(place)))));
-            self.extent = extent;
+            VoxelEdit::Chunk(place, ref chunk) => self.replace(place, chunk.clone()),
+            VoxelEdit::Cell(_, voxel) | VoxelEdit::Box(_, _, voxel) => self.fill(cells, voxel),
         }
         Ok(cells.bounds(self.cell_size))
     }
 
-    /// Returns whether a chunk on the border of the extent is gone, so that the extent may have shrunk.
-    fn replace(&mut self, place: [i32; 3], chunk: VoxelChunk) -> bool {
+    /// Chunks that were alike and are changed alike share one copy, so a large box takes little time and memory.
+    fn fill(&mut self, cells: CellRange, voxel: Voxel) {
+        let mut made = BTreeMap::new();
+        for place in cells.chunks().cells() {
+            let whole = cells_of(place);
+            let Some(part) = whole.intersection(cells) else { continue };
+            let kept = self.chunks.get(place).filter(|_| part != whole);
+            let change = (kept.map(VoxelChunk::hash), part.shifted(whole.min.map(|index| -index)));
+            let chunk = made.entry(change).or_insert_with(|| {
+                let mut chunk = kept.cloned().unwrap_or_default();
+                chunk.set_wrapped(part.cells().map(|cell| (cell, voxel)));
+                chunk
+            });
+            self.replace(place, chunk.clone());
+        }
+    }
+
+    fn replace(&mut self, place: [i32; 3], chunk: VoxelChunk) {
         let term = |chunk: &VoxelChunk| {
             u128::from_le_bytes(ContentHash::of_written(|out| (place, chunk.hash()).write(out)).to_bytes())
         };
-        let clears = chunk.is_empty();
-        let old = if clears {
-            self.chunks.remove(place)
-        } else {
+        let solid = chunk.solid_range();
+        let old = if solid.is_some() {
             self.digest = self.digest.wrapping_add(term(&chunk));
-            self.extent = Some(self.extent.map_or(only(place), |all| all.union(only(place))));
             self.chunks.insert(place, chunk)
+        } else {
+            self.chunks.remove(place)
         };
         self.digest = self.digest.wrapping_sub(old.as_ref().map_or(0, term));
-        let on_border =
-            |all: CellRange| (0..3).any(|axis| place[axis] == all.min[axis] || place[axis] == all.max[axis]);
-        clears && old.is_some() && self.extent.is_some_and(on_border)
+        match solid {
+            _ if solid == old.and_then(|old| old.solid_range()) => {}
+            Some(solid) => self.tree.set(solid.shifted(cells_of(place).min)),
+            None => self.tree.remove(place),
+        }
     }
 
     fn read_chunks(mut self, input: &mut Reader<'_>) -> Result<Self, Malformed> {
@@ -168,14 +147,17 @@ impl VoxelGrid {
             let (place, chunk): (_, VoxelChunk) = State::read(input)?;
             Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
             // The last chunk along an axis has only its first cell within the limit.
-            VoxelEdit::Cell(cells_of(only(place)).min, Voxel::Empty).cells()?;
+            VoxelEdit::Cell(cells_of(place).min, Voxel::Empty).cells()?;
             self.replace(place, chunk);
         }
         Ok(self)
     }
 
+    /// It holds whole chunks, so that few edits move a collider in the broad phase.
     pub(super) fn bounds(&self) -> Aabb {
-        self.extent.map_or(Aabb::default(), |chunks| cells_of(chunks).bounds(self.cell_size))
+        self.tree
+            .cells()
+            .map_or(Aabb::default(), |cells| cells.chunks().cells_of_chunks().bounds(self.cell_size))
     }
 
     pub(super) fn for_each_part<'a>(
@@ -183,31 +165,31 @@ impl VoxelGrid {
         region: &impl Region,
         visit: &mut impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let near = self.extent.and_then(|all| {
-            cells_of(all).intersection(CellRange::touching(&region.bounds(), self.cell_size))
-        });
+        let near = self
+            .tree
+            .cells()
+            .and_then(|all| all.intersection(CellRange::touching(&region.bounds(), self.cell_size)));
         let Some(near) = near else { return ControlFlow::Continue(()) };
         let bounds_of = |cells: CellRange| cells.bounds(self.cell_size);
         let half_extents = Vec3::splat(0.5 * self.cell_size);
 
-        let mut visit_chunk =
-            |place: [i32; 3]| match (self.chunks.get(place), cells_of(only(place)).intersection(near)) {
-                (Some(chunk), Some(cells)) => cells.descend(region, &bounds_of, &mut |cell| match chunk
-                    .get_wrapped(cell)
-                {
-                    Voxel::Solid(material) if region.reaches(&bounds_of(only(cell))) => {
-                        let center = bounds_of(only(cell)).center();
-                        visit(Part::Voxel(cell), Some(material), Primitive::Cuboid { center, half_extents })
-                    }
-                    _ => ControlFlow::Continue(()),
-                }),
-                _ => ControlFlow::Continue(()),
+        let mut visit_in_chunk = |cells: CellRange| {
+            let (Some(chunk), Some(cells)) = (self.chunks.get(chunk_of(cells.min)), cells.intersection(near))
+            else {
+                return ControlFlow::Continue(());
             };
-        // In a sparse grid, a wide search is bounded by the chunks that exist and not by the space between them.
-        if chunks_of(near).count() > 8 * self.chunks.len() as u64 {
-            return self.chunks().try_for_each(|(place, _)| visit_chunk(place));
+            cells.descend(region, &bounds_of, &mut |cell| match chunk.get_wrapped(cell) {
+                Voxel::Solid(material) if region.reaches(&bounds_of(CellRange::only(cell))) => {
+                    let center = bounds_of(CellRange::only(cell)).center();
+                    visit(Part::Voxel(cell), Some(material), Primitive::Cuboid { center, half_extents })
+                }
+                _ => ControlFlow::Continue(()),
+            })
+        };
+        if near.chunks().count() <= FEW {
+            return near.chunks().cells().map(cells_of).try_for_each(visit_in_chunk);
         }
-        chunks_of(near).descend(region, &|chunks| bounds_of(cells_of(chunks)), &mut visit_chunk)
+        self.tree.search(region, self.cell_size, &mut visit_in_chunk)
     }
 }
 

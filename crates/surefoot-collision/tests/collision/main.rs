@@ -4,9 +4,11 @@
 
 mod bad_input;
 mod broad_phase;
+mod costs;
 mod fixture;
 mod hulls;
 mod movers;
+mod nearest;
 mod oracle;
 mod planes;
 mod proximity;

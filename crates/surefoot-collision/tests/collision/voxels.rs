@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use surefoot_collision::{CHUNK_SIZE, Colliders, Owner, Part, Shape, Voxel, VoxelChunk, VoxelEdit};
-use surefoot_core::{ErrorKind, diff, hash, limits};
-use surefoot_math::{Pose, Vec3};
+use surefoot_core::{ContentHash, ErrorKind, State, Writer, diff, hash, limits};
+use surefoot_math::{Aabb, Pose, Vec3};
 
 use crate::fixture::*;
 
@@ -75,6 +75,48 @@ proptest! {
             let hits = level.cast_ray_all(center + Vec3::new(41.0, 29.0, 17.0), [-41.0, -29.0, -17.0], all()).unwrap();
             prop_assert_eq!(hits.last().map(|hit| hit.part), Some(Part::Voxel(cell)));
         }
+    }
+
+    #[test]
+    fn the_bounds_hold_just_the_chunks_that_are_left(
+        changes in prop::collection::vec((prop::array::uniform3(-3..3), 0..CHUNK_SIZE, any::<bool>()), 1..60),
+        spread in prop_oneof![Just(1), Just(37), Just(300_000)],
+    ) {
+        let cell = |chunk: [i32; 3], offset: i32| chunk.map(|index| index * spread * CHUNK_SIZE + offset);
+        let fills = changes.iter().map(|&(chunk, offset, _)| VoxelEdit::Cell(cell(chunk, offset), Voxel::Solid(0)));
+        let clears = changes.iter().filter(|change| change.2).map(|&(chunk, offset, _)| VoxelEdit::Cell(cell(chunk, offset), Voxel::Empty));
+        let edits = Vec::from_iter(fills.chain(clears));
+        let left = Vec::from_iter(model(&edits).into_keys());
+        let shape = Shape::voxels(grid_of(edits));
+
+        let corner = |cell: [i32; 3], by: i32| Vec3::from(cell.map(|index| f64::from((index.div_euclid(CHUNK_SIZE) + by) * CHUNK_SIZE)));
+        let corners = left.iter().flat_map(|&cell| [corner(cell, 0), corner(cell, 1)]);
+        prop_assert_eq!(shape.bounds(), if left.is_empty() { Aabb::default() } else { Aabb::of_points(corners) });
+        let mut found = Vec::new();
+        let _ = shape.for_each_part(&shape.bounds(), |part, _, _| {
+            found.push(part);
+            std::ops::ControlFlow::Continue(())
+        });
+        found.sort();
+        prop_assert_eq!(found, Vec::from_iter(left.into_iter().map(Part::Voxel)));
+    }
+
+    #[test]
+    fn a_chunk_is_stored_as_a_bit_and_a_material_for_every_cell(
+        changes in prop::collection::vec(([0..16, 0..3, 13..16], prop::option::of(0..3_u16)), 0..200),
+    ) {
+        let (mut chunk, mut solid, mut materials) = (VoxelChunk::default(), [0_u8; 512], [0_u16; 4096]);
+        for (cell @ [i, j, k], material) in changes {
+            chunk.set(cell, material.map_or(Voxel::Empty, Voxel::Solid)).unwrap();
+            let place = (i + 16 * j + 256 * k) as usize;
+            solid[place / 8] = solid[place / 8] & !(1 << (place % 8)) | u8::from(material.is_some()) << (place % 8);
+            materials[place] = material.unwrap_or(0);
+        }
+        let mut bytes = [&solid[..], &[u8::from(materials != [0; 4096])]].concat();
+        bytes.extend(materials.iter().flat_map(|material| material.to_le_bytes()).take(8192 * usize::from(bytes[512])));
+        let mut out = Writer::new();
+        chunk.write(&mut out);
+        prop_assert_eq!(out.take_bytes(), ContentHash::of(&bytes).to_bytes());
     }
 
     #[test]

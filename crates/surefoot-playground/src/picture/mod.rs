@@ -147,8 +147,9 @@ pub fn lines(session: &Session<'_>) -> Vec<Line> {
     let mut lines = dig_outline(session).unwrap_or_default();
     if session.shows_debug_lines() {
         let near = Aabb::around(session.camera.focus(), Vec3::splat(DEBUG_RANGE));
-        let debug = session.view().debug_lines(DebugOptions::default().with_region(near));
-        lines.extend(debug.iter().map(|line| Line { ends: [line.from, line.to], colour: line.color() }));
+        session.view().for_each_debug_line(DebugOptions::default().with_region(near), |line| {
+            lines.push(Line { ends: [line.from, line.to], colour: line.color() });
+        });
     }
     lines
 }

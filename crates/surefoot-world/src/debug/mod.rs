@@ -1,11 +1,12 @@
 //! Coloured segments that show what the simulation sees, for any renderer to draw.
 
 mod outline;
+mod voxels;
 
 use std::ops::ControlFlow;
 
 use surefoot_collision::internal::Frame;
-use surefoot_collision::{Collider, Mobility};
+use surefoot_collision::{Collider, Mobility, Part, ShapeKind};
 use surefoot_math::{Aabb, Vec3};
 
 use crate::View;
@@ -100,11 +101,20 @@ impl DebugOptions {
 
 impl View {
     /// Coloured segments for shapes, contacts, constraints and ground normals, in no fixed order.
+    ///
+    /// All of a large level may not fit in memory: name a [region](DebugOptions::region), or use
+    /// [`for_each_debug_line`](Self::for_each_debug_line).
     pub fn debug_lines(&self, options: DebugOptions) -> Vec<DebugLine> {
         let mut lines = Vec::new();
+        self.for_each_debug_line(options, |line| lines.push(line));
+        lines
+    }
+
+    /// Hands over the [debug lines](Self::debug_lines) one by one, and keeps none.
+    pub fn for_each_debug_line(&self, options: DebugOptions, mut visit: impl FnMut(DebugLine)) {
         let mut draw = |kind: DebugKind, from: Vec3, to: Vec3| {
             if options.region.is_none_or(|region| region.intersects(&Aabb::of_points([from, to]))) {
-                lines.push(DebugLine { from, to, kind });
+                visit(DebugLine { from, to, kind });
             }
         };
         if options.shapes {
@@ -129,7 +139,6 @@ impl View {
                 draw(DebugKind::Ground, ground.point(), ground.point() + ground.normal() * ARROW);
             }
         }
-        lines
     }
 
     fn kind_of(&self, collider: &Collider) -> DebugKind {
@@ -175,8 +184,12 @@ fn outline_collider(collider: &Collider, region: Option<Aabb>, draw: &mut impl F
     let near = region
         .map(|region| frame.bounds_to_local(&region))
         .filter(|near| near.min.is_finite() && near.max.is_finite());
-    let _ = collider.shape().for_each_part(&near.unwrap_or(all), |_, _, part| {
-        outline::outline(part, &mut |from, to| draw(frame.to_parent(from), frame.to_parent(to)));
+    let mut draw = |from, to| draw(frame.to_parent(from), frame.to_parent(to));
+    let _ = collider.shape().for_each_part(&near.unwrap_or(all), |part, _, primitive| {
+        match (collider.shape().kind(), part) {
+            (ShapeKind::Voxels(grid), Part::Voxel(cell)) => voxels::outline(grid, cell, &mut draw),
+            _ => outline::outline(primitive, &mut draw),
+        }
         ControlFlow::Continue(())
     });
 }

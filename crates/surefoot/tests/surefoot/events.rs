@@ -200,3 +200,50 @@ fn debug_lines_show_each_kind_of_thing_where_it_is() {
         Ok(())
     });
 }
+
+fn voxel_world(edits: impl IntoIterator<Item = VoxelEdit>) -> Result<World> {
+    let (mut world, mut grid) = (World::default(), VoxelGrid::new(1.0)?);
+    edits.into_iter().try_for_each(|edit| grid.edit(&edit).map(drop))?;
+    world.create_body(BodyDef::fixed().with_shape(Shape::voxels(grid)))?;
+    Ok(world)
+}
+
+#[test]
+fn voxels_are_outlined_by_each_edge_on_their_surface_once() -> Result<()> {
+    // Every way of filling 2 × 2 × 2 cells, across the corner of eight chunks.
+    let cell = |bits: u32| [0, 1, 2].map(|axis| (bits >> axis & 1) as i32 - 1);
+    for filling in 0..256 {
+        let cells = (0..8).filter(|bits| filling >> bits & 1 == 1).map(cell);
+        let mut touching = std::collections::BTreeMap::<_, u32>::new();
+        for solid in cells.clone() {
+            let corner = |bits: u32| [0, 1, 2].map(|axis| solid[axis] + cell(bits)[axis] + 1);
+            let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [corner(from), corner(from | bit)]));
+            edges.filter(|[from, to]| from != to).for_each(|edge| *touching.entry(edge).or_default() += 1);
+        }
+        touching.retain(|_, cells| *cells < 4);
+
+        let world = voxel_world(cells.map(|cell| VoxelEdit::Cell(cell, Voxel::Solid(0))))?;
+        let lines = world.debug_lines(DebugOptions::default()).into_iter();
+        let mut drawn = Vec::from_iter(
+            lines.map(|line| [line.from, line.to].map(|end| end.to_array().map(|at| at as i32))),
+        );
+        drawn.sort_unstable();
+        assert_eq!(drawn, Vec::from_iter(touching.into_keys()), "filling {filling:08b}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_debug_lines_of_a_large_voxel_world_take_no_memory_one_by_one_and_little_in_a_region() -> Result<()> {
+    let world = voxel_world([VoxelEdit::Box([0; 3], [199, 7, 199], Voxel::Solid(0))])?;
+    let mut count = 0;
+    let memory =
+        allocation_counter::measure(|| world.for_each_debug_line(DebugOptions::default(), |_| count += 1));
+    // A closed surface of squares has twice as many edges as squares.
+    assert_eq!((count, memory.bytes_total), (2 * (2 * 200 * 200 + 4 * 200 * 8), 0));
+
+    let world = voxel_world([VoxelEdit::Box([0; 3], [2047, 15, 2047], Voxel::Solid(0))])?;
+    let near = Aabb::around(Vec3::new(900.5, 16.0, 900.5), Vec3::splat(5.0));
+    assert_eq!(world.debug_lines(DebugOptions::default().with_region(near)).len(), 2 * 10 * 11);
+    Ok(())
+}
