@@ -1,7 +1,9 @@
 //! What a world tells its host: sensor events, contact events and debug lines.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use surefoot::SensorPhase::{Enter, Exit};
-use surefoot::{Aabb, ContactPhase, DebugKind, DebugOptions};
+use surefoot::{Aabb, Body, ContactPhase, DebugKind, DebugOptions};
 
 use crate::hero::*;
 
@@ -139,6 +141,71 @@ fn sensor_events_come_by_sensor_and_visitor_whoever_moved_first() {
 }
 
 #[test]
+fn sensors_agree_with_a_search_of_every_pair_through_edits_and_reloads() -> Result<()> {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut world = World::default();
+    let (shell, core) = (ColliderDef::new(Shape::sphere(1.0)?).with_sensor(true), Shape::sphere(0.3)?);
+    let (mut bodies, mut before, mut changes) = (Vec::new(), BTreeSet::new(), 0);
+    for tick in 0..300 {
+        for _ in 0..random.u32(0..4) {
+            let place = [(); 3].map(|()| 3.0 * random.f64());
+            // Each is both a sensor and a visitor.
+            let def = BodyDef::kinematic().at(place).with_collider(shell.clone()).with_shape(core.clone());
+            match random.usize(0..24) {
+                index if index >= bodies.len() => bodies.push(world.create_body(def)?),
+                index if index % 4 == 0 => world.destroy_body(bodies.swap_remove(index))?,
+                index => world.teleport_body(bodies[index], Pose::at(place))?,
+            }
+        }
+        if tick % 7 == 0 {
+            world.restore(&Snapshot::from_bytes(&world.to_bytes().unwrap()).unwrap());
+        }
+        world.step(1.0 / 60.0, 4)?;
+
+        let mut now = BTreeSet::new();
+        for (id, body) in world.bodies() {
+            let is_inside = |other: &Body| (other.position() - body.position()).length() < 1.3;
+            let inside = world.bodies().filter(|&(other_id, other)| other_id != id && is_inside(other));
+            let inside = BTreeSet::from_iter(inside.map(|(other_id, _)| other_id));
+            assert_eq!(BTreeSet::from_iter(world.sensor_visitors(body.colliders()[0])), inside);
+            now.extend(inside.into_iter().map(|visitor| (id, visitor)));
+        }
+        for (phase, pairs) in [(Enter, &now - &before), (Exit, &before - &now)] {
+            let events = world.sensor_events().iter().filter(|event| event.phase == phase);
+            let mut told = Vec::from_iter(events.map(|event| (event.sensor_body, event.visitor)));
+            told.sort_unstable();
+            assert_eq!(told, Vec::from_iter(pairs), "tick {tick}");
+            changes += told.len();
+        }
+        before = now;
+    }
+    assert!(changes > 1000, "only {changes} events");
+    Ok(())
+}
+
+#[test]
+fn a_snapshot_does_not_copy_the_sleepers_in_a_sensor() -> Result<()> {
+    let bytes_of_a_saved_step = |sensor_height: f64| -> Result<u64> {
+        let mut world = World::default();
+        world.create_body(fixed([-1.0, -1.0, -1.0], [40.0, 0.0, 40.0]))?;
+        let sensor = fixed([-1.0, sensor_height, -1.0], [40.0, 9.0, 40.0]);
+        world.create_body(made(sensor, |it| it.with_sensor(true)))?;
+        for index in 0..400 {
+            let place = [f64::from(index % 20), 0.3, f64::from(index / 20)];
+            world.create_body(ball(0.3, 1.0).at(place).with_can_sleep(index > 0))?;
+        }
+        (0..90).try_for_each(|_| world.step(1.0 / 60.0, 4))?;
+        let saved_step = || {
+            let _saved = world.snapshot();
+            world.step(1.0 / 60.0, 4).unwrap();
+        };
+        Ok(allocation_counter::measure(saved_step).bytes_total)
+    };
+    assert_eq!(bytes_of_a_saved_step(0.0)?, bytes_of_a_saved_step(5.0)?);
+    Ok(())
+}
+
+#[test]
 fn a_contact_with_a_character_begins_with_its_impulse_and_ends() {
     anywhere(|yard| {
         let mut yard = yard().weightless();
@@ -214,7 +281,7 @@ fn voxels_are_outlined_by_each_edge_on_their_surface_once() -> Result<()> {
     let cell = |bits: u32| [0, 1, 2].map(|axis| (bits >> axis & 1) as i32 - 1);
     for filling in 0..256 {
         let cells = (0..8).filter(|bits| filling >> bits & 1 == 1).map(cell);
-        let mut touching = std::collections::BTreeMap::<_, u32>::new();
+        let mut touching = BTreeMap::<_, u32>::new();
         for solid in cells.clone() {
             let corner = |bits: u32| [0, 1, 2].map(|axis| solid[axis] + cell(bits)[axis] + 1);
             let edges = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [corner(from), corner(from | bit)]));

@@ -1,5 +1,7 @@
 //! Who is inside which sensor. A step looks again only at the bodies that may have moved or changed.
 
+mod visits;
+
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
@@ -7,6 +9,7 @@ use surefoot_collision::internal::{Corridor, Group};
 use surefoot_collision::{Collider, Colliders, Filter, Mobility, Mover};
 use surefoot_core::{BodyId, CharacterId, ColliderId, Malformed, State};
 use surefoot_math::Vec3;
+use visits::{Visit, Visits};
 
 use crate::View;
 
@@ -36,20 +39,7 @@ pub struct SensorEvent {
     pub visitor: BodyId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, State)]
-struct Visit {
-    sensor: ColliderId,
-    visitor: BodyId,
-    sensor_body: BodyId,
-}
-
 impl Visit {
-    /// The visit that the two would make if they overlapped, unless they ignore each other.
-    fn between(id: ColliderId, sensor: &Collider, visitor: &Collider) -> Option<Self> {
-        let counts = sensor.body() != visitor.body() && sensor.collides_with(visitor);
-        counts.then_some(Self { sensor: id, visitor: visitor.body(), sensor_body: sensor.body() })
-    }
-
     fn event(self, phase: SensorPhase) -> SensorEvent {
         SensorEvent { phase, sensor: self.sensor, sensor_body: self.sensor_body, visitor: self.visitor }
     }
@@ -57,8 +47,8 @@ impl Visit {
 
 #[derive(Debug, Default, State)]
 pub(crate) struct Sensors {
-    /// As of the last step, sorted.
-    sensor_visits: Vec<Visit>,
+    /// As of the last step.
+    sensor_visits: Visits,
     /// The sensors that characters have run into since then, sorted.
     sensor_crossings: Vec<Visit>,
     /// The bodies that were edited since then.
@@ -82,23 +72,19 @@ impl Clone for Sensors {
 #[derive(Debug, Default)]
 pub(crate) struct SensorWorkspace {
     pub events: Vec<SensorEvent>,
-    visits: Vec<Visit>,
+    /// The suspects' visits that are new in this step, and those that are over.
+    begun: Vec<Visit>,
+    ended: Vec<Visit>,
 }
 
 impl View {
     /// The bodies that were inside a sensor after the last step, characters' too.
     pub fn sensor_visitors(&self, sensor: ColliderId) -> impl Iterator<Item = BodyId> {
-        let visits = &self.sensors.sensor_visits;
-        let own = visits[visits.partition_point(|visit| visit.sensor < sensor)..].iter();
-        own.take_while(move |visit| visit.sensor == sensor).map(|visit| visit.visitor)
+        self.sensors.sensor_visits.to_sensor(sensor).map(|visit| visit.visitor)
     }
 
     pub(crate) fn load_sensors(&self) -> Result<(), Malformed> {
-        let is_sorted = |visits: &[Visit]| visits.is_sorted_by(|a, b| a < b);
-        Malformed::unless(
-            is_sorted(&self.sensors.sensor_visits) && is_sorted(&self.sensors.sensor_crossings),
-            "sensor visits are out of order",
-        )
+        visits::check_order(&self.sensors.sensor_crossings)
     }
 
     fn senses(&self) -> bool {
@@ -144,7 +130,7 @@ impl View {
             let filter =
                 Filter::default().with_sensors(true).with_mask(sensor.def().layers).with_predicate(&only_it);
             if let Some(visit) = Visit::between(sensor_id, sensor, capsule)
-                && sensors.sensor_visits.binary_search(&visit).is_err()
+                && !sensors.sensor_visits.contains(&visit)
                 && let Err(place) = sensors.sensor_crossings.binary_search(&visit)
                 // A cast passes what it is leaving, as after a teleport into the sensor.
                 && (capsule.overlaps(sensor)
@@ -157,47 +143,38 @@ impl View {
     }
 
     pub(crate) fn update_sensors(&mut self, workspace: &mut SensorWorkspace) {
-        let SensorWorkspace { events, visits } = workspace;
+        let SensorWorkspace { events, begun, ended } = workspace;
         if self.senses() {
             self.note_awake_for_sensors();
             self.sensors.sensor_suspects.extend(self.characters.iter().map(|(_, entry)| entry.body()));
         }
-        let Sensors { sensor_visits: before, sensor_crossings: crossings, sensor_suspects: suspects } =
+        let Sensors { sensor_visits: visits, sensor_crossings: crossings, sensor_suspects: suspects } =
             &mut self.sensors;
         suspects.sort_unstable();
         suspects.dedup();
 
-        let is_suspect = |body: BodyId| suspects.binary_search(&body).is_ok();
-        visits.clear();
-        visits.extend(
-            before.iter().filter(|visit| !is_suspect(visit.visitor) && !is_suspect(visit.sensor_body)),
-        );
-        for body in suspects.drain(..).filter_map(|body| self.dynamics.try_body(body)) {
-            body.colliders().iter().for_each(|&collider| find_visits(&self.colliders, collider, visits));
+        begun.clear();
+        ended.clear();
+        for suspect in suspects.drain(..) {
+            ended.extend(visits.of_body(suspect));
+            for &collider in self.dynamics.try_body(suspect).map_or(&[][..], |body| body.colliders()) {
+                find_visits(&self.colliders, collider, begun);
+            }
         }
-        visits.sort_unstable();
-        visits.dedup();
+        for list in [&mut *begun, &mut *ended] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        ended.retain(|visit| begun.binary_search(visit).is_err());
+        begun.retain(|visit| !visits.contains(visit));
+        visits.change(begun, ended);
 
-        let lacks = |list: &[Visit], visit: &Visit| list.binary_search(visit).is_err();
-        let passed = crossings.iter().filter(|visit| lacks(visits, visit));
+        let passed = crossings.iter().filter(|visit| !visits.contains(visit));
         events.clear();
-        events.extend(
-            visits
-                .iter()
-                .filter(|visit| lacks(before, visit))
-                .chain(passed.clone())
-                .map(|visit| visit.event(SensorPhase::Enter)),
-        );
-        events.extend(
-            before
-                .iter()
-                .filter(|visit| lacks(visits, visit))
-                .chain(passed)
-                .map(|visit| visit.event(SensorPhase::Exit)),
-        );
+        events.extend(begun.iter().chain(passed.clone()).map(|visit| visit.event(SensorPhase::Enter)));
+        events.extend(ended.iter().chain(passed).map(|visit| visit.event(SensorPhase::Exit)));
         events.sort_unstable_by_key(|event| (event.sensor, event.visitor, event.phase));
         crossings.clear();
-        before.clone_from(visits);
     }
 }
 
