@@ -88,7 +88,7 @@ fn pages_match_a_plain_list_through_writes_saves_and_restores() {
         let fresh: Pages<u64> = Reader::new(&bytes(&plain)).whole().unwrap();
         assert_eq!(hash(&pages), hash(&fresh));
     }
-    assert!(plain.len() > 1024, "the list never grew past one book");
+    assert!(plain.len() > 1024, "the list never grew past one directory");
 }
 
 #[test]

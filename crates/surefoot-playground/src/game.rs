@@ -27,12 +27,12 @@ const ABYSS: f64 = 20.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Intent {
     pub stick: Stick,
-    pub deeds: Vec<Deed>,
+    pub actions: Vec<Action>,
     pub tuning: Arc<Tuning>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Deed {
+pub(crate) enum Action {
     /// Enters the scene, with the feet at a point.
     Join(Kind, Vec3),
     Become(Kind),
@@ -71,7 +71,7 @@ impl Game {
         let depths = runner.world().colliders().iter().map(|(_, collider)| collider.bounds().min.y);
         let mut game = Self { lowest: depths.fold(f64::INFINITY, f64::min), runner, host: Host::default() };
         if let Some(feet) = start {
-            game.act(Deed::Join(Kind::Kinematic, feet), &Tuning::default()).context("cannot spawn")?;
+            game.act(Action::Join(Kind::Kinematic, feet), &Tuning::default()).context("cannot spawn")?;
         }
         Ok(game)
     }
@@ -88,8 +88,8 @@ impl Game {
     pub fn tick(&mut self, intent: &Intent) -> Result<()> {
         let abyss = self.lowest.min(self.host.home.y) - ABYSS;
         let has_fallen = self.figure().is_some_and(|figure| figure.feet.y < abyss);
-        for &deed in intent.deeds.iter().chain(has_fallen.then_some(&Deed::GoHome)) {
-            self.act(deed, &intent.tuning)?;
+        for &action in intent.actions.iter().chain(has_fallen.then_some(&Action::GoHome)) {
+            self.act(action, &intent.tuning)?;
         }
         if let Some(player) = &mut self.host.player {
             let dt = self.runner.scene().dt();
@@ -111,18 +111,18 @@ impl Game {
         Figure::of(self.runner.world(), self.host.player?.body)
     }
 
-    fn act(&mut self, deed: Deed, tuning: &Tuning) -> surefoot::Result<()> {
-        match (deed, self.figure()) {
-            (Deed::Join(kind, feet), None) => {
+    fn act(&mut self, action: Action, tuning: &Tuning) -> surefoot::Result<()> {
+        match (action, self.figure()) {
+            (Action::Join(kind, feet), None) => {
                 self.host.home = feet;
                 self.embody(kind, tuning, feet)
             }
-            (Deed::Join(kind, _) | Deed::Become(kind), Some(figure)) => {
+            (Action::Join(kind, _) | Action::Become(kind), Some(figure)) => {
                 self.embody(kind, tuning, figure.feet)
             }
-            (Deed::GoHome, Some(figure)) => self.embody(figure.kind, tuning, self.host.home),
-            (Deed::Throw(aim), Some(figure)) => self.throw(&figure, aim),
-            (Deed::Dig(gaze), Some(figure)) => match dig_site(self.runner.world(), &figure, gaze) {
+            (Action::GoHome, Some(figure)) => self.embody(figure.kind, tuning, self.host.home),
+            (Action::Throw(aim), Some(figure)) => self.throw(&figure, aim),
+            (Action::Dig(gaze), Some(figure)) => match dig_site(self.runner.world(), &figure, gaze) {
                 Some((grid, cell)) => self.world_mut().edit_voxels(grid, VoxelEdit::Cell(cell, Voxel::Empty)),
                 None => Ok(()),
             },

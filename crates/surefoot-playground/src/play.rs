@@ -7,7 +7,7 @@ use surefoot::scene::{Runner, Scene};
 use surefoot::{Snapshot, Vec3, World};
 
 use crate::game::{Game, Intent, Moment};
-use crate::save::Story;
+use crate::save::InputLog;
 
 /// The ticks between two moments that are kept. Fewer take more memory, and more make a rewind stutter.
 const MARK_INTERVAL: u64 = 60;
@@ -74,8 +74,8 @@ impl Play {
     }
 
     /// The play so far, without what was rewound.
-    pub fn story(&self) -> Story {
+    pub fn input_log(&self) -> InputLog {
         let scene = self.runner().scene().clone();
-        Story { scene, start: self.start, intents: self.intents.clone(), end: self.state().hash() }
+        InputLog { scene, start: self.start, intents: self.intents.clone(), end: self.state().hash() }
     }
 }

@@ -11,7 +11,7 @@ use surefoot::{JournalOptions, StateHash, Vec3, World};
 use crate::game::{Game, Intent};
 
 /// All that it takes to play a game again.
-pub(crate) struct Story {
+pub(crate) struct InputLog {
     pub scene: Scene,
     pub start: Option<Vec3>,
     pub intents: Vec<Intent>,
@@ -19,7 +19,7 @@ pub(crate) struct Story {
     pub end: StateHash,
 }
 
-impl Story {
+impl InputLog {
     /// Writes a new file in a folder. A failure leaves none.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         let (path, file) = create_new(folder).context("cannot create a recording")?;

@@ -11,7 +11,7 @@ use surefoot::{Aabb, BodyId, Mobility, Pose, Snapshot, Vec3, View, limits};
 
 use crate::buttons::{Button, Buttons};
 use crate::camera::BOOM;
-use crate::game::{Deed, Intent};
+use crate::game::{Action, Intent};
 use crate::play::Play;
 use crate::playback::Playback;
 use crate::source::Content;
@@ -119,9 +119,9 @@ impl<'a> Session<'a> {
             (Button::DebugLines, _) => self.shows_debug_lines ^= true,
             (Button::FollowNext, _) => self.follow_next(),
             (Button::Save, Mode::Play(play)) if self.saving.is_none() => {
-                let (story, folder) = (play.story(), self.folder.clone());
+                let (input_log, folder) = (play.input_log(), self.folder.clone());
                 self.saving =
-                    Some(thread::spawn(move || Ok(format!("saved {}", story.save(&folder)?.display()))));
+                    Some(thread::spawn(move || Ok(format!("saved {}", input_log.save(&folder)?.display()))));
             }
             _ => {}
         }
@@ -282,13 +282,13 @@ impl<'a> Session<'a> {
     }
 
     fn play_tick(&mut self) -> Result<()> {
-        let deeds = self.deeds();
+        let actions = self.actions();
         if *self.last_tuning != self.tuning {
             self.last_tuning = Arc::new(self.tuning);
         }
         let intent = Intent {
             stick: self.buttons.stick(self.camera.heading),
-            deeds,
+            actions,
             tuning: Arc::clone(&self.last_tuning),
         };
         let Mode::Play(play) = &mut self.mode else { return Ok(()) };
@@ -313,20 +313,21 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn deeds(&mut self) -> Vec<Deed> {
-        let mut deeds = Vec::new();
+    fn actions(&mut self) -> Vec<Action> {
+        let mut actions = Vec::new();
         if let Some(kind) = Kind::ALL.into_iter().find(|&kind| self.buttons.was_tapped(Button::Play(kind))) {
-            deeds.push(if self.player().is_some() {
-                Deed::Become(kind)
+            actions.push(if self.player().is_some() {
+                Action::Become(kind)
             } else {
-                Deed::Join(kind, self.entrance())
+                Action::Join(kind, self.entrance())
             });
             self.watched = None;
         }
-        deeds.extend(self.buttons.was_tapped(Button::GoHome).then_some(Deed::GoHome));
-        deeds.extend(self.buttons.fires(Button::Throw).then(|| Deed::Throw(self.camera.raised_gaze(LOB))));
-        deeds.extend(self.buttons.fires(Button::Dig).then(|| Deed::Dig(self.camera.gaze())));
-        deeds
+        actions.extend(self.buttons.was_tapped(Button::GoHome).then_some(Action::GoHome));
+        actions
+            .extend(self.buttons.fires(Button::Throw).then(|| Action::Throw(self.camera.raised_gaze(LOB))));
+        actions.extend(self.buttons.fires(Button::Dig).then(|| Action::Dig(self.camera.gaze())));
+        actions
     }
 
     /// Where the player joins a scene. The capsule becomes that of the character being watched, to try what it did.

@@ -35,9 +35,9 @@ impl TraceLine {
         let (mut characters, mut bodies) = (Vec::new(), Vec::new());
         for (id, body) in world.bodies().filter(|(_, body)| body.body_type() != BodyType::Static) {
             let name = names.shared_body(world, id).cloned();
-            if let Some(figure) = Figure::of(world, id, names.motor(id, world.tick())) {
+            if let Some(character) = CharacterView::of(world, id, names.motor(id, world.tick())) {
                 let name = name.unwrap_or_else(|| id_of_character(world, id).into());
-                characters.push((name, CharacterEntry::new(world, names, body, &figure)));
+                characters.push((name, CharacterEntry::new(world, names, body, &character)));
             } else if let Some(name) = name {
                 bodies.push((name, BodyEntry::new(body)));
             }
@@ -72,7 +72,7 @@ fn id_of_character(view: &View, body: BodyId) -> String {
 }
 
 /// What all kinds of character have in common.
-pub(crate) struct Figure {
+pub(crate) struct CharacterView {
     pub position: Vec3,
     /// Its normal and its body.
     pub ground: Option<(Vec3, BodyId)>,
@@ -80,7 +80,7 @@ pub(crate) struct Figure {
     radius: f64,
 }
 
-impl Figure {
+impl CharacterView {
     /// The character whose body this is, if any. A motor's body is a plain one, told by having settings.
     pub fn of(view: &View, id: BodyId, motor: Option<&MotorConfig>) -> Option<Self> {
         let body = view.body(id).ok()?;
@@ -123,15 +123,15 @@ struct CharacterEntry {
 }
 
 impl CharacterEntry {
-    fn new(view: &View, names: &Names, body: &Body, figure: &Figure) -> Self {
+    fn new(view: &View, names: &Names, body: &Body, character: &CharacterView) -> Self {
         let has_mass = body.body_type() == BodyType::Dynamic;
         Self {
-            position: figure.position.to_array(),
-            grounded: figure.ground.is_some(),
-            ground_normal: figure.ground.map_or([0.0; 3], |(normal, _)| normal.to_array()),
-            ground_body: figure.ground.and_then(|(_, ground)| names.shared_body(view, ground)).cloned(),
-            half_height: figure.half_height,
-            radius: figure.radius,
+            position: character.position.to_array(),
+            grounded: character.ground.is_some(),
+            ground_normal: character.ground.map_or([0.0; 3], |(normal, _)| normal.to_array()),
+            ground_body: character.ground.and_then(|(_, ground)| names.shared_body(view, ground)).cloned(),
+            half_height: character.half_height,
+            radius: character.radius,
             velocity: has_mass.then(|| body.velocity().to_array()),
             rotation: has_mass.then(|| body.rotation().to_array()),
         }

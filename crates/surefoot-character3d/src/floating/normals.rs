@@ -9,7 +9,7 @@ use crate::support::check_floor_normal;
 const SLOTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, State)]
-struct Seen {
+struct Sample {
     normal: Vec3,
     /// In seconds.
     age: f64,
@@ -19,7 +19,7 @@ struct Seen {
 /// span any window at any tick rate.
 #[derive(Clone, Copy, Debug, Default, State)]
 pub(super) struct RecentNormals {
-    slots: [Option<Seen>; SLOTS],
+    slots: [Option<Sample>; SLOTS],
     newest: u8,
     /// The seconds left until the newest slot's slice ends.
     slice_left: f64,
@@ -29,7 +29,9 @@ impl RecentNormals {
     /// Takes in one tick, and forgets what is older than `window` seconds.
     pub fn tick(&mut self, normal: Option<Vec3>, window: f64, dt: f64) {
         for slot in &mut self.slots {
-            *slot = slot.map(|seen| Seen { age: seen.age + dt, ..seen }).filter(|seen| seen.age <= window);
+            *slot = slot
+                .map(|sample| Sample { age: sample.age + dt, ..sample })
+                .filter(|sample| sample.age <= window);
         }
         let slice = window / (SLOTS - 1) as f64;
         self.slice_left = min(self.slice_left, slice) - dt;
@@ -38,8 +40,8 @@ impl RecentNormals {
             self.slots[usize::from(self.newest) % SLOTS] = None;
         }
         let slot = &mut self.slots[usize::from(self.newest) % SLOTS];
-        if let Some(normal) = normal.filter(|normal| slot.is_none_or(|seen| normal.y >= seen.normal.y)) {
-            *slot = Some(Seen { normal, age: 0.0 });
+        if let Some(normal) = normal.filter(|normal| slot.is_none_or(|sample| normal.y >= sample.normal.y)) {
+            *slot = Some(Sample { normal, age: 0.0 });
         }
     }
 
@@ -48,14 +50,14 @@ impl RecentNormals {
         self.slots
             .iter()
             .flatten()
-            .fold(latest, |best, seen| if seen.normal.y > best.y { seen.normal } else { best })
+            .fold(latest, |best, sample| if sample.normal.y > best.y { sample.normal } else { best })
     }
 
     pub fn validate(&self) -> Result<()> {
         check::non_negative("slice_left", self.slice_left, f64::MAX)?;
-        self.slots.iter().flatten().try_for_each(|seen| {
-            check::non_negative("age", seen.age, f64::MAX)?;
-            check_floor_normal(seen.normal)
+        self.slots.iter().flatten().try_for_each(|sample| {
+            check::non_negative("age", sample.age, f64::MAX)?;
+            check_floor_normal(sample.normal)
         })
     }
 }

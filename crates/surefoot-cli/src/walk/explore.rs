@@ -13,7 +13,7 @@ use surefoot::math::{atan2, min, sin_cos};
 use super::build::Build;
 use super::graph::{Graph, Region, RegionKind, SpotId};
 use super::terrain::{AROUND, Grid, Terrain, beside};
-use super::walker::{DT, Ending, Leg, Roamer, Step};
+use super::walker::{Agent, DT, Ending, Leg, Step};
 use crate::progress::Progress;
 
 /// The rest of the budget is kept for trying to get out of dead ends.
@@ -45,7 +45,7 @@ pub struct Fall {
 
 pub struct Explored {
     /// The walker with which every route starts.
-    pub first: Roamer,
+    pub first: Agent,
     pub graph: Graph,
     /// Without the dead ends and one-way areas that there was no budget left to test.
     pub regions: Vec<Region>,
@@ -55,9 +55,9 @@ pub struct Explored {
 }
 
 /// What the search keeps for each spot.
-struct Camp {
+struct Node {
     /// It is dropped on open floor once every way on is known, as it is large.
-    roamer: Option<Box<Roamer>>,
+    agent: Option<Box<Agent>>,
     next: Task,
     /// The headings in which a plain walk got nowhere, or left the ground.
     obstacles: Vec<f64>,
@@ -80,7 +80,7 @@ pub struct Explorer<'a> {
     build: &'a Build,
     random: Rng,
     graph: Graph,
-    camps: Vec<Camp>,
+    nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(u64, SpotId)>>,
     falls: Vec<Fall>,
     /// The ticks of the last leg.
@@ -99,7 +99,7 @@ impl<'a> Explorer<'a> {
             build,
             random,
             graph: Graph::new(grid, build),
-            camps: Vec::new(),
+            nodes: Vec::new(),
             queue: BinaryHeap::new(),
             falls: Vec::new(),
             trail: Vec::new(),
@@ -109,7 +109,7 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    pub fn run(mut self, first: Roamer, trap_area: f64) -> Result<Explored> {
+    pub fn run(mut self, first: Agent, trap_area: f64) -> Result<Explored> {
         let mut settled = first.clone();
         settled.go(Leg::STAND, self.terrain, &mut self.trail)?;
         let spawn = self.add_spot(settled, None);
@@ -139,18 +139,18 @@ impl<'a> Explorer<'a> {
     }
 
     fn do_next_task(&mut self, id: SpotId) -> Result<()> {
-        match self.camps[id.index()].next {
+        match self.nodes[id.index()].next {
             Task::Walk => self.walk_around(id)?,
             Task::Jump => self.jump_at_obstacles(id)?,
             Task::Nothing => return Ok(()),
         }
-        let camp = &mut self.camps[id.index()];
-        if camp.next == Task::Walk && !camp.obstacles.is_empty() && self.build.jump_height > 0.0 {
-            camp.next = Task::Jump;
-            self.queue.push(Reverse((camp.cost + JUMP_DELAY, id)));
+        let node = &mut self.nodes[id.index()];
+        if node.next == Task::Walk && !node.obstacles.is_empty() && self.build.jump_height > 0.0 {
+            node.next = Task::Jump;
+            self.queue.push(Reverse((node.cost + JUMP_DELAY, id)));
         } else {
-            camp.next = Task::Nothing;
-            camp.roamer.take_if(|_| camp.obstacles.is_empty());
+            node.next = Task::Nothing;
+            node.agent.take_if(|_| node.obstacles.is_empty());
             self.graph.spots[id].is_explored = true;
         }
         Ok(())
@@ -159,7 +159,7 @@ impl<'a> Explorer<'a> {
     fn walk_around(&mut self, id: SpotId) -> Result<()> {
         let (grid, foot) = (self.graph.grid, self.graph.spots[id].foot);
         let creep = min(CREEP * grid.cell, self.build.speed);
-        let (first_new, mut obstacles) = (self.camps.len(), Vec::new());
+        let (first_new, mut obstacles) = (self.nodes.len(), Vec::new());
         for column in AROUND.map(|offset| beside(grid.column(foot), offset)) {
             if self.graph.is_joined(id, column) {
                 continue;
@@ -178,25 +178,25 @@ impl<'a> Explorer<'a> {
             self.try_leg(id, Leg::walk(outward * self.build.radius, creep))?;
         }
 
-        let camp = &mut self.camps[id.index()];
-        let dullness = if obstacles.is_empty() { camp.dullness + 1 } else { 0 };
-        camp.obstacles = obstacles;
+        let node = &mut self.nodes[id.index()];
+        let dullness = if obstacles.is_empty() { node.dullness + 1 } else { 0 };
+        node.obstacles = obstacles;
         self.enqueue(first_new, id, dullness, dullness + 1);
         Ok(())
     }
 
     /// The way off an edge that the walker overhangs. It finds a hole that lies between the middles of cells.
     fn brink(&self, id: SpotId) -> Option<Vec3> {
-        let roamer = self.camps[id.index()].roamer.as_ref()?;
-        let overhang = (roamer.position() - roamer.character.ground()?.point).with_y(0.0);
-        let has_floor = self.terrain.ray(roamer.position(), Vec3::Y * -self.build.height).is_some();
+        let agent = self.nodes[id.index()].agent.as_ref()?;
+        let overhang = (agent.position() - agent.character.ground()?.point).with_y(0.0);
+        let has_floor = self.terrain.ray(agent.position(), Vec3::Y * -self.build.height).is_some();
         overhang.try_normalize().filter(|_| !has_floor)
     }
 
     fn jump_at_obstacles(&mut self, id: SpotId) -> Result<()> {
-        let first_new = self.camps.len();
+        let first_new = self.nodes.len();
         for jump in 0..JUMPS {
-            let obstacles = &self.camps[id.index()].obstacles;
+            let obstacles = &self.nodes[id.index()].obstacles;
             let heading = obstacles[self.random.u32(..obstacles.len() as u32) as usize];
             let heading = heading + FRAC_PI_8 * (2.0 * self.random.f64() - 1.0);
             // The first goes far. The others may land on something narrow.
@@ -220,17 +220,17 @@ impl<'a> Explorer<'a> {
             RegionKind::OneWay => TRIES_OF_AN_AREA,
             RegionKind::Home | RegionKind::Passage => 0,
         };
-        let owes = move |camp: &Camp| camp.roamer.is_some() && camp.escape_tries < tries;
-        region.spots.iter().filter(move |id| owes(&self.camps[id.index()])).map(move |&id| (id, tries))
+        let owes = move |node: &Node| node.agent.is_some() && node.escape_tries < tries;
+        region.spots.iter().filter(move |id| owes(&self.nodes[id.index()])).map(move |&id| (id, tries))
     }
 
     /// Runs and jumps every way, so that what a player could get out of is not called a trap.
     fn try_to_escape(&mut self, region: &Region) -> Result<()> {
-        let first_new = self.camps.len();
+        let first_new = self.nodes.len();
         for (id, tries) in self.untried(region).collect::<Vec<_>>() {
-            let first_from_here = self.camps.len();
-            while self.camps[id.index()].escape_tries < tries && self.ticks < self.budget {
-                self.camps[id.index()].escape_tries += 1;
+            let first_from_here = self.nodes.len();
+            while self.nodes[id.index()].escape_tries < tries && self.ticks < self.budget {
+                self.nodes[id.index()].escape_tries += 1;
                 let (heading, at_top_speed) = (self.random.f64() * TAU, self.random.bool());
                 let leg = if self.build.jump_height > 0.0 && self.random.u32(..4) > 0 {
                     self.random_jump(heading, at_top_speed)
@@ -254,11 +254,11 @@ impl<'a> Explorer<'a> {
 
     /// Returns where the leg ended, unless that is out of the level.
     fn try_leg(&mut self, from: SpotId, leg: Leg) -> Result<Option<SpotId>> {
-        let roamer = self.camps[from.index()].roamer.as_deref();
-        let mut roamer = roamer.expect("a spot keeps its walker while it has legs to try").clone();
-        let (start, ground) = (roamer.position(), roamer.character.ground().map(|ground| ground.point));
+        let agent = self.nodes[from.index()].agent.as_deref();
+        let mut agent = agent.expect("a spot keeps its walker while it has legs to try").clone();
+        let (start, ground) = (agent.position(), agent.character.ground().map(|ground| ground.point));
         self.trail.clear();
-        let ending = roamer.go(leg, self.terrain, &mut self.trail)?;
+        let ending = agent.go(leg, self.terrain, &mut self.trail)?;
         self.ticks += self.trail.len() as u64;
         self.progress.advance_by(self.trail.len() as u64);
         if ending == Ending::OutOfTheLevel {
@@ -270,8 +270,8 @@ impl<'a> Explorer<'a> {
             });
             return Ok(None);
         }
-        let known = self.graph.find(self.foot(&roamer));
-        let to = known.unwrap_or_else(|| self.add_spot(roamer, Some((from, leg))));
+        let known = self.graph.find(self.foot(&agent));
+        let to = known.unwrap_or_else(|| self.add_spot(agent, Some((from, leg))));
         self.graph.link(from, to);
         // A walk that stays level can be walked back, which halves the work on most floors.
         let is_level = |step: &Step| step.is_grounded && (step.position.y - start.y).abs() <= self.build.skin;
@@ -291,22 +291,22 @@ impl<'a> Explorer<'a> {
         self.trail.iter().rev().find_map(under).map(|hit| hit.point)
     }
 
-    fn foot(&self, roamer: &Roamer) -> Vec3 {
-        roamer.position() - Vec3::Y * self.build.waist()
+    fn foot(&self, agent: &Agent) -> Vec3 {
+        agent.position() - Vec3::Y * self.build.waist()
     }
 
-    fn add_spot(&mut self, roamer: Roamer, arrival: Option<(SpotId, Leg)>) -> SpotId {
-        let id = self.graph.add(self.foot(&roamer), arrival);
-        let (roamer, obstacles) = (Some(Box::new(roamer)), Vec::new());
-        self.camps.push(Camp { roamer, next: Task::Walk, obstacles, cost: 0, dullness: 0, escape_tries: 0 });
+    fn add_spot(&mut self, agent: Agent, arrival: Option<(SpotId, Leg)>) -> SpotId {
+        let id = self.graph.add(self.foot(&agent), arrival);
+        let (agent, obstacles) = (Some(Box::new(agent)), Vec::new());
+        self.nodes.push(Node { agent, next: Task::Walk, obstacles, cost: 0, dullness: 0, escape_tries: 0 });
         id
     }
 
     /// Queues the spots from `first` on, which were reached from `parent`.
     fn enqueue(&mut self, first: usize, parent: SpotId, dullness: u64, extra_cost: u64) {
-        let cost = self.camps[parent.index()].cost + extra_cost;
-        for (index, camp) in self.camps.iter_mut().enumerate().skip(first) {
-            (camp.cost, camp.dullness) = (cost, dullness);
+        let cost = self.nodes[parent.index()].cost + extra_cost;
+        for (index, node) in self.nodes.iter_mut().enumerate().skip(first) {
+            (node.cost, node.dullness) = (cost, dullness);
             self.queue.push(Reverse((cost, SpotId::new(index))));
         }
     }

@@ -178,9 +178,9 @@ impl Judge<'_> {
 
     /// Takes one walker from the spawn to a spot, and on from there.
     fn play(&self, to: SpotId, then: impl IntoIterator<Item = Leg>) -> Result<(Vec<Step>, Ending)> {
-        let (mut roamer, mut trail, mut ending) = (self.explored.first.clone(), Vec::new(), Ending::AtRest);
+        let (mut agent, mut trail, mut ending) = (self.explored.first.clone(), Vec::new(), Ending::AtRest);
         for leg in [Leg::STAND].into_iter().chain(self.explored.graph.route(to)).chain(then) {
-            ending = roamer.go(leg, self.terrain, &mut trail)?;
+            ending = agent.go(leg, self.terrain, &mut trail)?;
         }
         Ok((trail, ending))
     }

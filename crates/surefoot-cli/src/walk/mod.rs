@@ -27,7 +27,7 @@ use self::findings::Verdict;
 use self::report::Report;
 use self::repro::Repros;
 use self::terrain::Terrain;
-use self::walker::Roamer;
+use self::walker::Agent;
 use crate::level::LevelArguments;
 use crate::output::{Output, check_not_input};
 
@@ -82,9 +82,9 @@ impl Walk {
         let repros = self.repro.as_deref().map(|folder| Repros::create(folder, &self.level)).transpose()?;
         let map = self.map.as_deref().map(Output::create).transpose()?;
 
-        let roamer = Roamer::new(&self.build, spawn)?;
+        let agent = Agent::new(&self.build, spawn)?;
         let budget = (self.effort * TICKS_PER_EFFORT) as u64;
-        let explored = Explorer::new(&terrain, &self.build, self.seed, budget).run(roamer, self.trap_area)?;
+        let explored = Explorer::new(&terrain, &self.build, self.seed, budget).run(agent, self.trap_area)?;
         let verdict = Verdict::new(&explored, &terrain, &self.build)?;
 
         let scenes = repros.map(|repros| repros.write(&verdict, &self.build, spawn)).transpose()?;

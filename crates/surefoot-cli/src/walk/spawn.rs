@@ -7,7 +7,7 @@ use surefoot::{Filter, Hit, Pose, Shape, Vec3};
 use super::build::Build;
 use super::survey;
 use super::terrain::Terrain;
-use super::walker::{Ending, Leg, Roamer};
+use super::walker::{Agent, Ending, Leg};
 use crate::words::point;
 
 /// In the middle of what seems to be the level's main area.
@@ -59,7 +59,7 @@ fn stand(foot: Vec3, terrain: &Terrain, build: &Build) -> Option<Vec3> {
     };
     let centers = [0.0, 0.5, 1.0].map(|radii| foot + Vec3::Y * (build.waist() + radii * build.radius));
     let center = centers.into_iter().find(is_free)?;
-    let mut roamer = Roamer::new(build, center).ok()?;
-    let ending = roamer.go(Leg::STAND, terrain, &mut Vec::new()).ok()?;
-    (ending == Ending::AtRest && roamer.position().distance(center) < build.height).then_some(center)
+    let mut agent = Agent::new(build, center).ok()?;
+    let ending = agent.go(Leg::STAND, terrain, &mut Vec::new()).ok()?;
+    (ending == Ending::AtRest && agent.position().distance(center) < build.height).then_some(center)
 }

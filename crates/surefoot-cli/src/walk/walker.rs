@@ -70,12 +70,12 @@ pub enum Ending {
 }
 
 #[derive(Clone)]
-pub struct Roamer {
+pub struct Agent {
     pub character: Character,
     walker: Walker,
 }
 
-impl Roamer {
+impl Agent {
     pub fn new(build: &Build, position: Vec3) -> Result<Self> {
         Ok(Self {
             character: Character::new(build.character(position))?,

@@ -10,9 +10,9 @@ use crate::{Diff, Malformed, Reader, State, Writer};
 
 /// Items in a page: the unit of copying and of hashing.
 const PAGE: usize = 16;
-/// Pages in a book. A clone touches each book, and a first write touches each page of one book.
-const PAGES_IN_BOOK: usize = 64;
-const BOOK: usize = PAGE * PAGES_IN_BOOK;
+/// Pages in a directory. A clone touches each directory, and a first write touches each page of one directory.
+const PAGES_IN_DIRECTORY: usize = 64;
+const DIRECTORY: usize = PAGE * PAGES_IN_DIRECTORY;
 
 /// A hash that is worked out when it is first asked for. Zero stands for unknown.
 #[derive(Default)]
@@ -35,14 +35,14 @@ struct Page<T> {
     items: [T; PAGE],
 }
 
-struct Book<T> {
+struct Directory<T> {
     hash: CachedHash,
-    pages: [Option<Arc<Page<T>>>; PAGES_IN_BOOK],
+    pages: [Option<Arc<Page<T>>>; PAGES_IN_DIRECTORY],
 }
 
-impl<T> Default for Book<T> {
+impl<T> Default for Directory<T> {
     fn default() -> Self {
-        Self { hash: CachedHash::default(), pages: [const { None }; PAGES_IN_BOOK] }
+        Self { hash: CachedHash::default(), pages: [const { None }; PAGES_IN_DIRECTORY] }
     }
 }
 
@@ -50,7 +50,7 @@ impl<T> Default for Book<T> {
 #[derive(Default)]
 struct Spares<T> {
     pages: Vec<Arc<Page<T>>>,
-    books: Vec<Arc<Book<T>>>,
+    directories: Vec<Arc<Directory<T>>>,
 }
 
 #[derive(Default)]
@@ -70,18 +70,18 @@ impl<T: Clone + Default> Pool<T> {
     }
 
     #[cold]
-    fn unshare_book(&self, book: &mut Arc<Book<T>>) {
-        let mut copy = self.lock().books.pop().unwrap_or_default();
-        unique(&mut copy).pages.clone_from(&book.pages);
-        *book = copy;
+    fn unshare_directory(&self, directory: &mut Arc<Directory<T>>) {
+        let mut copy = self.lock().directories.pop().unwrap_or_default();
+        unique(&mut copy).pages.clone_from(&directory.pages);
+        *directory = copy;
     }
 
     /// Keeps what no other clone uses. It never holds more than was once in use at the same time.
-    fn recycle(&self, mut book: Arc<Book<T>>) {
-        if let Some(owned) = Arc::get_mut(&mut book) {
+    fn recycle(&self, mut directory: Arc<Directory<T>>) {
+        if let Some(owned) = Arc::get_mut(&mut directory) {
             let mut spares = self.lock();
             spares.pages.extend(owned.pages.iter_mut().filter_map(Option::take).filter(Arc::is_unique));
-            spares.books.push(book);
+            spares.directories.push(directory);
         }
     }
 }
@@ -94,7 +94,7 @@ fn unique<T>(shared: &mut Arc<T>) -> &mut T {
 /// A growing list in copy-on-write pages, each with a cached hash.
 #[derive(Default)]
 pub struct Pages<T: Clone + Default> {
-    books: Vec<Arc<Book<T>>>,
+    directories: Vec<Arc<Directory<T>>>,
     len: usize,
     pool: Arc<Pool<T>>,
 }
@@ -116,19 +116,20 @@ impl<T: Clone + Default> Pages<T> {
 
     pub fn push(&mut self, item: T) {
         let index = self.len;
-        if index.is_multiple_of(BOOK) {
-            self.books.push(self.pool.lock().books.pop().unwrap_or_default());
+        if index.is_multiple_of(DIRECTORY) {
+            self.directories.push(self.pool.lock().directories.pop().unwrap_or_default());
         }
         if index.is_multiple_of(PAGE) {
             let page = self.pool.lock().pages.pop().unwrap_or_default();
-            Self::own_book(&mut self.books, &self.pool, index).pages[index % BOOK / PAGE] = Some(page);
+            Self::own_directory(&mut self.directories, &self.pool, index).pages[index % DIRECTORY / PAGE] =
+                Some(page);
         }
         self.len += 1;
         self[index] = item;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        let pages = self.books.iter().flat_map(|book| book.pages.iter().flatten());
+        let pages = self.directories.iter().flat_map(|directory| directory.pages.iter().flatten());
         pages.flat_map(|page| &page.items).take(self.len)
     }
 
@@ -145,14 +146,18 @@ impl<T: Clone + Default> Pages<T> {
     }
 
     #[inline]
-    fn own_book<'a>(books: &'a mut [Arc<Book<T>>], pool: &Pool<T>, index: usize) -> &'a mut Book<T> {
-        let book = &mut books[index / BOOK];
-        if !book.is_unique() {
-            pool.unshare_book(book);
+    fn own_directory<'a>(
+        directories: &'a mut [Arc<Directory<T>>],
+        pool: &Pool<T>,
+        index: usize,
+    ) -> &'a mut Directory<T> {
+        let directory = &mut directories[index / DIRECTORY];
+        if !directory.is_unique() {
+            pool.unshare_directory(directory);
         }
-        let book = unique(book);
-        book.hash = CachedHash::default();
-        book
+        let directory = unique(directory);
+        directory.hash = CachedHash::default();
+        directory
     }
 }
 
@@ -162,7 +167,7 @@ impl<T: Clone + Default> Index<usize> for Pages<T> {
     #[inline]
     fn index(&self, index: usize) -> &T {
         debug_assert!(index < self.len);
-        let page = self.books[index / BOOK].pages[index % BOOK / PAGE].as_ref();
+        let page = self.directories[index / DIRECTORY].pages[index % DIRECTORY / PAGE].as_ref();
         &page.expect("the index is in range").items[index % PAGE]
     }
 }
@@ -171,8 +176,8 @@ impl<T: Clone + Default> IndexMut<usize> for Pages<T> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         debug_assert!(index < self.len);
-        let book = Self::own_book(&mut self.books, &self.pool, index);
-        let page = book.pages[index % BOOK / PAGE].as_mut().expect("the index is in range");
+        let directory = Self::own_directory(&mut self.directories, &self.pool, index);
+        let page = directory.pages[index % DIRECTORY / PAGE].as_mut().expect("the index is in range");
         if !page.is_unique() {
             self.pool.unshare_page(page);
         }
@@ -184,31 +189,31 @@ impl<T: Clone + Default> IndexMut<usize> for Pages<T> {
 
 impl<T: Clone + Default> Clone for Pages<T> {
     fn clone(&self) -> Self {
-        Self { books: self.books.clone(), len: self.len, pool: self.pool.clone() }
+        Self { directories: self.directories.clone(), len: self.len, pool: self.pool.clone() }
     }
 
-    /// Touches only the books that differ, and keeps their memory for later writes.
+    /// Touches only the directories that differ, and keeps their memory for later writes.
     fn clone_from(&mut self, source: &Self) {
         // The pool goes with the pages, or one of two unrelated lists would collect spares for ever.
         if !Arc::ptr_eq(&self.pool, &source.pool) {
             *self = source.clone();
             return;
         }
-        let common = self.books.len().min(source.books.len());
-        self.books.drain(common..).for_each(|book| self.pool.recycle(book));
-        for (mine, theirs) in self.books.iter_mut().zip(&source.books) {
+        let common = self.directories.len().min(source.directories.len());
+        self.directories.drain(common..).for_each(|directory| self.pool.recycle(directory));
+        for (mine, theirs) in self.directories.iter_mut().zip(&source.directories) {
             if !Arc::ptr_eq(mine, theirs) {
                 self.pool.recycle(std::mem::replace(mine, theirs.clone()));
             }
         }
-        self.books.extend_from_slice(&source.books[common..]);
+        self.directories.extend_from_slice(&source.directories[common..]);
         self.len = source.len;
     }
 }
 
 impl<T: Clone + Default> Drop for Pages<T> {
     fn drop(&mut self) {
-        self.books.drain(..).for_each(|book| self.pool.recycle(book));
+        self.directories.drain(..).for_each(|directory| self.pool.recycle(directory));
     }
 }
 
@@ -224,9 +229,9 @@ impl<T: Clone + Default + State> State for Pages<T> {
         if !out.is_hashing() {
             return self.iter().for_each(|item| item.write(out));
         }
-        for (book, book_start) in self.books.iter().zip((0..).step_by(BOOK)) {
-            book.hash.write(out, |out| {
-                for (page, start) in book.pages.iter().flatten().zip((book_start..).step_by(PAGE)) {
+        for (directory, directory_start) in self.directories.iter().zip((0..).step_by(DIRECTORY)) {
+            directory.hash.write(out, |out| {
+                for (page, start) in directory.pages.iter().flatten().zip((directory_start..).step_by(PAGE)) {
                     let items = page.items.iter().take(self.len - start);
                     page.hash.write(out, |out| items.for_each(|item| item.write(out)));
                 }
@@ -237,9 +242,9 @@ impl<T: Clone + Default + State> State for Pages<T> {
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
         let (mut pages, length) = (Self::default(), input.length()?);
         let digest = |(): &(), bytes: &[u8]| xxh3_64(bytes).to_le_bytes();
-        for book in (0..length).step_by(BOOK) {
-            let read_book = |input: &mut Reader<'_>| {
-                (book..length.min(book + BOOK)).step_by(PAGE).try_for_each(|page| {
+        for directory in (0..length).step_by(DIRECTORY) {
+            let read_directory = |input: &mut Reader<'_>| {
+                (directory..length.min(directory + DIRECTORY)).step_by(PAGE).try_for_each(|page| {
                     let mut items = page..length.min(page + PAGE);
                     input.summarised(
                         |input| items.try_for_each(|_| T::read(input).map(|it| pages.push(it))),
@@ -247,7 +252,7 @@ impl<T: Clone + Default + State> State for Pages<T> {
                     )
                 })
             };
-            input.summarised(read_book, digest)?;
+            input.summarised(read_directory, digest)?;
         }
         Ok(pages)
     }

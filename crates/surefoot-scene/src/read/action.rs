@@ -9,12 +9,12 @@ use surefoot_math::{Pose, Vec3};
 
 use super::kinds::Kinds;
 use super::table::{fields, patch};
-use super::{OpenLevel, Result, Roster, Table, Value, body, character, check_gravity, shape};
+use super::{OpenLevel, Registry, Result, Table, Value, body, character, check_gravity, shape};
 use crate::script::{Action, Control, Patch};
 
 pub(super) struct Context<'a> {
     pub kinds: Kinds,
-    pub roster: &'a Roster,
+    pub registry: &'a Registry,
     pub open: OpenLevel<'a>,
 }
 
@@ -43,7 +43,7 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
     "teleport" on BODY | CHARACTER => Action::Teleport(pose(value, context.kinds)?),
     "state" on KINEMATIC | WALKER => Action::State(value.table(state)?),
     "stance" on KINEMATIC | WALKER => Action::Stance(value.table(stance)?),
-    "options" on KINEMATIC | WALKER => value.table(|table| move_options(table, context.roster))?,
+    "options" on KINEMATIC | WALKER => value.table(|table| move_options(table, context.registry))?,
     "walk" on CHARACTER => Action::Control(Control::Walk(walk(value, context.kinds)?)),
     "jump" on WALKER | MOTOR | FLOATING => Action::Control(Control::Jump(value.read()?)),
     "facing" on FLOATING => Action::Control(Control::Facing(value.read()?)),
@@ -141,10 +141,10 @@ fn settings(table: &mut Table<'_>, kinds: Kinds) -> Result<Action> {
     })
 }
 
-fn move_options(table: &mut Table<'_>, roster: &Roster) -> Result<Action> {
+fn move_options(table: &mut Table<'_>, registry: &Registry) -> Result<Action> {
     table.subject = Some("table of options".to_owned());
     let options = fields!(table, Move::by(Vec3::ZERO), Move { snap, stairs, push, mask });
     let names: Vec<Value<'_>> = table.get("ignore")?.unwrap_or_default();
-    let ignored = names.into_iter().map(|name| roster.find(name, &["body", "character", "collider"]));
+    let ignored = names.into_iter().map(|name| registry.find(name, &["body", "character", "collider"]));
     Ok(Action::MoveOptions(options, ignored.collect::<Result<_>>()?))
 }

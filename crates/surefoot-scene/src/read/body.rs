@@ -3,13 +3,13 @@
 use surefoot_collision::ColliderDef;
 use surefoot_dynamics::{BodyDef, Locks};
 
-use super::roster::Identity;
+use super::registry::Identity;
 use super::table::{fields, patch};
 use super::value::FromValue;
-use super::{OpenLevel, Result, Roster, Table, Value, shape};
+use super::{OpenLevel, Registry, Result, Table, Value, shape};
 use crate::script::{ObjectIndex, Patch, Plan};
 
-pub(super) fn read(table: &mut Table<'_>, roster: &mut Roster, open: OpenLevel<'_>) -> Result<()> {
+pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLevel<'_>) -> Result<()> {
     let identity = Identity::read(table, 0)?;
     let body_type = table.get("type")?.unwrap_or_default();
     let mut def = fields!(
@@ -38,18 +38,20 @@ pub(super) fn read(table: &mut Table<'_>, roster: &mut Roster, open: OpenLevel<'
         None => {}
     }
     table.accept(def.clone().checked())?;
-    let body = roster.add(table, identity, Plan::Body(def))?;
-    colliders.iter().try_for_each(|value| value.table(|table| collider(table, roster, body, &surface, open)))
+    let body = registry.add(table, identity, Plan::Body(def))?;
+    colliders
+        .iter()
+        .try_for_each(|value| value.table(|table| collider(table, registry, body, &surface, open)))
 }
 
 fn collider(
     table: &mut Table<'_>,
-    roster: &mut Roster,
+    registry: &mut Registry,
     body: ObjectIndex,
     inherited: &Patch<ColliderDef>,
     open: OpenLevel<'_>,
 ) -> Result<()> {
-    let identity = Identity::read(table, roster.objects[body].appears)?;
+    let identity = Identity::read(table, registry.objects[body].appears)?;
     let (own, shape) = (surface(table)?, shape::read(table.require("shape")?, open)?);
     let def = table.accept(inherited.on(shape.into()).and_then(|def| own.on(def)))?;
     let def = fields!(
@@ -58,7 +60,7 @@ fn collider(
         ColliderDef { position: local_pose.position, rotation: local_pose.rotation, user_data, key }
     );
     table.accept(def.clone().checked())?;
-    let owner = &mut roster.objects[body];
+    let owner = &mut registry.objects[body];
     let plan = match &mut owner.plan {
         Plan::Body(body_def) if owner.appears == identity.appears => {
             table.accept(BodyDef::new(body_def.body_type).with_collider(def.clone()).checked())?;
@@ -67,7 +69,7 @@ fn collider(
         }
         _ => Plan::Collider(body, def),
     };
-    roster.add(table, identity, plan).map(drop)
+    registry.add(table, identity, plan).map(drop)
 }
 
 /// What a collider is made of and what it meets. A body's keys are the defaults of its colliders.

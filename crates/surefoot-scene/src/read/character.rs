@@ -5,16 +5,16 @@ use surefoot_collision::ColliderDef;
 use surefoot_kinematic::{Character, CharacterDef, CharacterSettings, Walker, WalkerSettings};
 use surefoot_math::Vec3;
 
-use super::roster::Identity;
+use super::registry::Identity;
 use super::table::{fields, patch};
-use super::{Result, Roster, Table};
+use super::{Registry, Result, Table};
 use crate::CharacterKind;
 use crate::script::{Patch, Plan};
 
 const MOTOR_RADIUS: f64 = 0.4;
 const MOTOR_MASS: f64 = 80.0;
 
-pub(super) fn read(table: &mut Table<'_>, roster: &mut Roster, number: usize) -> Result<()> {
+pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, number: usize) -> Result<()> {
     let mut identity = Identity::read(table, 0)?;
     // A trace lists every character, and by name.
     identity.name.get_or_insert_with(|| format!("character {number}").into());
@@ -35,7 +35,7 @@ pub(super) fn read(table: &mut Table<'_>, roster: &mut Roster, number: usize) ->
             Plan::Floating(fields!(table, def, FloatingDef { facing }))
         }
     };
-    roster.add(table, identity, plan).map(drop)
+    registry.add(table, identity, plan).map(drop)
 }
 
 fn kinematic(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<CharacterDef> {

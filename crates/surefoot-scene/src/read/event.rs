@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use super::action::{ACTIONS, Context};
 use super::kinds::Kinds;
-use super::{OpenLevel, Result, Roster, Table, Tick, Value};
+use super::{OpenLevel, Registry, Result, Table, Tick, Value};
 use crate::level::excerpt;
 use crate::script::{Event, ObjectIndex};
 
 const TARGETS: [&str; 5] = ["character", "body", "collider", "joint", "constraint"];
 
-pub(super) fn read_all(values: &[Value<'_>], roster: &Roster, open: OpenLevel<'_>) -> Result<Vec<Event>> {
+pub(super) fn read_all(values: &[Value<'_>], registry: &Registry, open: OpenLevel<'_>) -> Result<Vec<Event>> {
     let retyping = values.iter().filter(|value| value.peek("type").is_some());
-    let retyped = retyping.filter_map(|value| roster.find(value.peek("body")?, &["body"]).ok()).collect();
-    values.iter().map(|value| value.table(|table| read(table, roster, &retyped, open))).collect()
+    let retyped = retyping.filter_map(|value| registry.find(value.peek("body")?, &["body"]).ok()).collect();
+    values.iter().map(|value| value.table(|table| read(table, registry, &retyped, open))).collect()
 }
 
 /// A body in `retyped` changes its type at some tick, so it takes the actions of every type.
 fn read(
     table: &mut Table<'_>,
-    roster: &Roster,
+    registry: &Registry,
     retyped: &BTreeSet<ObjectIndex>,
     open: OpenLevel<'_>,
 ) -> Result<Event> {
@@ -31,8 +31,8 @@ fn read(
 
     let when = when.ok_or_else(|| table.missing(&["tick"]))?;
     let Tick(tick) = when.read()?;
-    let target = named.map(|value| roster.find(value, &[value.key])).transpose()?;
-    let object = target.map(|index| &roster.objects[index]);
+    let target = named.map(|value| registry.find(value, &[value.key])).transpose()?;
+    let object = target.map(|index| &registry.objects[index]);
     let name = || excerpt(object.and_then(|object| object.name.as_deref()).unwrap_or_default());
     if let Some(appears) = object.map(|object| object.appears).filter(|&appears| appears > tick) {
         return Err(when.fault(format_args!("{:?} appears only at tick {appears}", name())));
@@ -45,7 +45,7 @@ fn read(
     let kinds = if target.is_some_and(|index| retyped.contains(&index)) { Kinds::BODY } else { declared };
     let actions = given.into_iter().map(|(action, value)| match target {
         _ if action.on.meets(kinds) => {
-            Ok((value.place(), (action.read)(value, &Context { kinds, roster, open })?))
+            Ok((value.place(), (action.read)(value, &Context { kinds, registry, open })?))
         }
         None => Err(table.missing(&TARGETS)),
         Some(_) => Err(value.fault(format_args!(

@@ -4,17 +4,17 @@ use surefoot_core::BodyId;
 use surefoot_dynamics::{ConstraintDef, JointDef, JointKind, JointMotor};
 use surefoot_math::Vec3;
 
-use super::roster::Identity;
+use super::registry::Identity;
 use super::table::fields;
 use super::value::FromValue;
-use super::{Result, Roster, Table, Value};
+use super::{Registry, Result, Table, Value};
 use crate::script::{Ends, Plan};
 
 /// The body in a definition until the real one exists.
 const STAND_IN: BodyId = BodyId::from_bits(0);
 
-pub(super) fn read_joint(table: &mut Table<'_>, roster: &mut Roster) -> Result<()> {
-    let (ends, identity) = ends(table, roster)?;
+pub(super) fn read_joint(table: &mut Table<'_>, registry: &mut Registry) -> Result<()> {
+    let (ends, identity) = ends(table, registry)?;
     let mut def = JointDef::fixed(STAND_IN, table.require::<Vec3>("anchor")?);
     def.kind = table.require("type")?;
     match def.kind {
@@ -28,28 +28,29 @@ pub(super) fn read_joint(table: &mut Table<'_>, roster: &mut Roster) -> Result<(
         JointDef { other_anchor, axis, limits, motor, collide_connected, user_data, key }
     );
     table.accept(def.checked())?;
-    roster.add(table, identity, Plan::Joint(ends, def)).map(drop)
+    registry.add(table, identity, Plan::Joint(ends, def)).map(drop)
 }
 
-pub(super) fn read_constraint(table: &mut Table<'_>, roster: &mut Roster) -> Result<()> {
-    let (ends, identity) = ends(table, roster)?;
+pub(super) fn read_constraint(table: &mut Table<'_>, registry: &mut Registry) -> Result<()> {
+    let (ends, identity) = ends(table, registry)?;
     let mut def = ConstraintDef::linear(STAND_IN, table.require::<Vec3>("axis")?);
     def.kind = table.get("type")?.unwrap_or(def.kind);
     let def =
         fields!(table, def, ConstraintDef { anchor, other_anchor, target_velocity, min_force, max_force });
     table.accept(def.checked())?;
     let plan = if table.get("each_step")?.unwrap_or(false) { Plan::StepConstraint } else { Plan::Constraint };
-    roster.add(table, identity, plan(ends, def)).map(drop)
+    registry.add(table, identity, plan(ends, def)).map(drop)
 }
 
-fn ends(table: &mut Table<'_>, roster: &Roster) -> Result<(Ends, Identity)> {
-    let find = |value| roster.find(value, &["body", "character"]);
+fn ends(table: &mut Table<'_>, registry: &Registry) -> Result<(Ends, Identity)> {
+    let find = |value| registry.find(value, &["body", "character"]);
     let body = find(table.require("body")?)?;
     let other = match table.value("other") {
         Some(value) if find(value)? == body => return Err(value.expected("another name than `body`")),
         value => value.map(find).transpose()?,
     };
-    let earliest = roster.objects[body].appears.max(other.map_or(0, |other| roster.objects[other].appears));
+    let earliest =
+        registry.objects[body].appears.max(other.map_or(0, |other| registry.objects[other].appears));
     Ok((Ends { body, other }, Identity::read(table, earliest)?))
 }
 

@@ -6,7 +6,7 @@ mod character;
 mod event;
 mod kinds;
 mod link;
-mod roster;
+mod registry;
 mod shape;
 mod table;
 mod value;
@@ -21,7 +21,7 @@ use surefoot_math::Vec3;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use self::roster::Roster;
+use self::registry::Registry;
 use self::table::Table;
 use self::value::{Tick, Value};
 use crate::LevelOptions;
@@ -77,24 +77,24 @@ fn read_script(table: &mut Table<'_>, open: OpenLevel<'_>) -> Result<Script> {
         ["body", "character", "joint", "constraint", "event"].map(|key| table.tables(key));
     // A misspelt heading would otherwise show as an unknown name further down.
     table.refuse_unknown_keys()?;
-    let mut roster = Roster::default();
+    let mut registry = Registry::default();
     for value in bodies? {
-        value.table(|table| body::read(table, &mut roster, open))?;
+        value.table(|table| body::read(table, &mut registry, open))?;
     }
     for (number, value) in characters?.into_iter().enumerate() {
-        value.table(|table| character::read(table, &mut roster, number))?;
+        value.table(|table| character::read(table, &mut registry, number))?;
     }
     for value in joints? {
-        value.table(|table| link::read_joint(table, &mut roster))?;
+        value.table(|table| link::read_joint(table, &mut registry))?;
     }
     for value in constraints? {
-        value.table(|table| link::read_constraint(table, &mut roster))?;
+        value.table(|table| link::read_constraint(table, &mut registry))?;
     }
     let (repeating_events, mut single_events): (Vec<_>, Vec<_>) =
-        event::read_all(&events?, &roster, open)?.into_iter().partition(|event| event.every.is_some());
+        event::read_all(&events?, &registry, open)?.into_iter().partition(|event| event.every.is_some());
     single_events.sort_by_key(|event| event.tick);
 
-    let Roster { objects, by_name } = roster;
+    let Registry { objects, by_name } = registry;
     let mut appearances = indices_of(&objects, |_| true);
     appearances.sort_by_key(|&index| objects[index].appears);
     Ok(Script {

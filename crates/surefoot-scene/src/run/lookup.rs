@@ -8,7 +8,7 @@ use surefoot_math::Vec3;
 use super::host::{Binding, Gait};
 use super::{Input, Runner};
 use crate::script::ObjectIndex;
-use crate::trace::Figure;
+use crate::trace::CharacterView;
 use crate::{CharacterKind, Names};
 
 /// A character of any kind, as it is now.
@@ -93,13 +93,13 @@ impl Runner {
     fn actor(&self, number: usize) -> Option<Actor<'_>> {
         let index = self.scene.script.characters[number];
         let (object, body) = (&self.scene.script.objects[index], self.host.bindings[index].body()?);
-        let figure = Figure::of(&self.world, body, self.motor_config(index))?;
+        let character = CharacterView::of(&self.world, body, self.motor_config(index))?;
         Some(Actor {
             name: object.name.as_deref()?,
             kind: object.plan.character_kind()?,
             body,
-            position: figure.position,
-            grounded: figure.ground.is_some(),
+            position: character.position,
+            grounded: character.ground.is_some(),
             input: self.host.drivers[number].input(),
         })
     }

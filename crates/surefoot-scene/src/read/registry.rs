@@ -8,7 +8,7 @@ use crate::level::excerpt;
 use crate::script::{Object, ObjectIndex, Plan};
 
 #[derive(Default)]
-pub(super) struct Roster {
+pub(super) struct Registry {
     pub objects: Vec<Object>,
     pub by_name: BTreeMap<Arc<str>, ObjectIndex>,
 }
@@ -31,7 +31,7 @@ impl Identity {
     }
 }
 
-impl Roster {
+impl Registry {
     pub fn add(&mut self, table: &mut Table<'_>, identity: Identity, plan: Plan) -> Result<ObjectIndex> {
         let (Identity { name, appears }, index) = (identity, self.objects.len());
         if let Some(name) = &name
