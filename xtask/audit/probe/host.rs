@@ -128,14 +128,19 @@ mod tests {
 
     use super::*;
 
+    type Command<'a> = &'a dyn Fn(&mut World) -> surefoot::Result<()>;
+
     #[test]
     fn every_other_mode_is_refused_and_the_world_goes_on() -> surefoot::Result<()> {
         let mut world = World::default();
         let ball = BodyDef::dynamic().at([3.0, 1.0, 0.0]).with_shape(Shape::sphere(0.5)?);
         let hero = world.create_character(CharacterDef::default())?;
-        let commands: [&dyn Fn(&mut World) -> surefoot::Result<()>; 3] = [
+        let commands: [Command<'_>; 6] = [
             &|world| world.create_body(ball.clone()).map(drop),
             &|world| world.move_character(hero, Move::from(Vec3::X)).map(drop),
+            &|world| world.teleport_character(hero, [-9.0, 0.0, 0.0]),
+            &|world| world.create_floating(FloatingDef::default()).map(drop),
+            &|world| world.set_gravity(world.gravity() - Vec3::Y),
             &|world| world.step(1.0 / 60.0, 4),
         ];
         for mode in [Change::Denormals, Change::Rounding].into_iter().flat_map(Change::modes) {
