@@ -106,9 +106,10 @@ fn fault_as(played: &Description, judged: &Description) -> Fault {
 
 #[test]
 fn bodies_that_leave_their_bin_get_no_time() {
-    let bin = Description { ticks: 240, ..small(Scene::Barrels) };
+    let bin = Description { ticks: 150, ..small(Scene::Hulls) };
     let without_walls = Description { blocks: bin.blocks[..1].to_vec(), ..bin.clone() };
-    assert!(matches!(fault_as(&without_walls, &bin), Fault::BodyFlew(..)));
+    let fault = fault_as(&without_walls, &bin);
+    assert!(matches!(fault, Fault::BodyFlew(..)), "{fault}");
 }
 
 #[test]
@@ -120,7 +121,8 @@ fn a_net_that_comes_apart_gets_no_time() {
 
 #[test]
 fn a_character_that_falls_to_the_storey_below_gets_no_time() {
-    let rooms = small(Scene::Rooms);
+    let rooms = Description { ticks: 60, ..Scene::Rooms.describe(Size::uniform(0.25)) };
+    assert!(rooms.characters.iter().any(|start| start[1] > 6.5), "nobody starts on the top floor");
     let mut without_top_floor = rooms.clone();
     let mesh = without_top_floor.mesh.as_mut().unwrap();
     let is_top_floor = |corner: &u32| (5.7..6.1).contains(&Vec3::from(mesh.vertices[*corner as usize]).y);
