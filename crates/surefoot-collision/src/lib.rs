@@ -42,7 +42,7 @@ pub use surefoot_math::{Aabb, Pose, Quat, Vec3};
 pub mod internal {
     pub use crate::colliders::Group;
     pub use crate::convex::{Convex, Frame, Primitive, Proximity};
-    pub use crate::manifold::{Gap, GapFinder, Manifold, ManifoldPoint};
+    pub use crate::manifold::{Gap, Manifold, ManifoldPoint};
     pub use crate::mass::MassProperties;
     pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
     pub use crate::mover::planes::{least_slack, nearest_clear};

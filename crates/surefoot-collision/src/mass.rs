@@ -100,14 +100,7 @@ impl Primitive<'_> {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
             Self::Cuboid { half_extents, .. } => half_extents.min_element(),
             Self::Cylinder { radius, half_height } => min(radius, half_height),
-            Self::Hull(hull) => {
-                let corners = hull.vertices();
-                let middle =
-                    corners.iter().fold(Vec3::ZERO, |sum, &corner| sum + corner) / corners.len() as f64;
-                hull.planes
-                    .iter()
-                    .fold(f64::MAX, |least, &(normal, offset)| min(least, offset - normal.dot(middle)))
-            }
+            Self::Hull(hull) => hull.faces.inner_radius,
         }
     }
 }

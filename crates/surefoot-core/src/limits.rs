@@ -54,3 +54,5 @@ pub const MIN_DT: f64 = 1e-9;
 pub const MAX_DT: f64 = 1e3;
 /// The most substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 64;
+/// The most pairs of overlapping colliders in a step. Each takes about 1 kB.
+pub const MAX_PAIRS: usize = 1 << 20;

@@ -177,13 +177,13 @@ impl Dynamics {
         self.constraints.iter()
     }
 
-    /// Adds a constraint for the next step only, and wakes its bodies. Such rows are solved after the lasting
-    /// ones, in the order in which they were added. The index is for
+    /// Adds a constraint for the next step only, and wakes its bodies if they sleep. Those between the same
+    /// bodies are solved after the lasting ones, in the order in which they were added. The index is for
     /// [`step_constraint_force`](Self::step_constraint_force).
     pub fn add_step_constraint(&mut self, def: ConstraintDef) -> Result<usize> {
         let (def, index) = (self.checked_constraint(def)?, self.step_constraints.len());
         check::count("step_constraints", index + 1, limits::MAX_OBJECTS)?;
-        self.wake_ends(def.ends());
+        self.wake_sleeping(def.ends());
         self.step_constraints.push(def);
         Ok(index)
     }

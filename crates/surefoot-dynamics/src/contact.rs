@@ -17,6 +17,12 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
+    /// Of two dynamic colliders, given with their bodies' keys, the one for which this is less is first.
+    #[inline]
+    pub fn precedence(body_key: Option<u64>, id: ColliderId) -> (bool, Option<u64>, ColliderId) {
+        (body_key.is_none(), body_key, id)
+    }
+
     /// Orders pairs of living colliders as `Ord` does, but sooner. An index has 24 bits.
     #[inline]
     pub fn rank(&self) -> u64 {
@@ -79,12 +85,16 @@ pub(crate) struct Contact {
     pub bodies: [BodyId; 2],
     /// The first body's centre and rotation in the second body's frame, when the points were found.
     pub found_at: Pose,
-    /// Toward the first collider, along the second body's axes.
+    /// Toward the first collider, along the second body's axes. Without points it is the axis that parted them, if
+    /// they are convex, which the next search tries first.
     pub normal: [f32; 3],
     pub points: Points,
     pub forces: Forces,
     pub material: u16,
     pub touching: bool,
+    /// Whether a kinematic second body presses the first against something that cannot yield.
+    #[state(since = 2)]
+    pub is_trapped: bool,
 }
 
 impl Contact {
@@ -150,7 +160,7 @@ impl Dynamics {
     }
 
     /// None, if a body is gone.
-    pub(crate) fn points_of(&self, contact: &Contact) -> impl Iterator<Item = ContactPoint> {
+    fn points_of(&self, contact: &Contact) -> impl Iterator<Item = ContactPoint> {
         let [first, second] = contact.bodies.map(|id| self.bodies.find(id));
         first.zip(second).into_iter().flat_map(move |(first, second)| {
             let frame = Pose::new(first.center_of_mass(), second.rotation());

@@ -146,6 +146,9 @@ macro_rules! rewindable {
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
                 let (body_keys, joint_keys) = Default::default();
                 let mut read = Self { $($field: State::read(input)?,)* body_keys, joint_keys };
+                if input.version() < 2 {
+                    crate::format_1::convert(&mut read);
+                }
                 read.body_keys = Keys::rebuild(read.bodies().map(|(id, body)| (id, body.key)))?;
                 read.joint_keys = Keys::rebuild(read.joints().map(|(id, joint)| (id, joint.def().key)))?;
                 Ok(read)

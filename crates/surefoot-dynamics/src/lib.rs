@@ -22,7 +22,9 @@
 mod body;
 mod constraint;
 mod contact;
+mod disjoint_sets;
 mod dynamics;
+mod format_1;
 mod joint;
 mod link;
 mod sleep;

@@ -6,13 +6,13 @@ pub(crate) const SLOP: f64 = 0.005;
 pub(crate) const FIRST_TOUCH: f64 = 0.1 * SLOP;
 /// Contacts are made across a gap this wide, so that a resting body does not lose and find them by turns.
 pub(crate) const CONTACT_MARGIN: f64 = 4.0 * SLOP;
-/// The margin grows by a body's travel in a step, up to this. More would stop bodies at edges that they clear.
-pub(crate) const MAX_LOOK_AHEAD: f64 = 0.25;
 /// A body searches for new neighbours once it has moved this far. Two bodies can close by three times this
 /// between searches, which is inside the contact margin.
 pub(crate) const MAX_STRAY: f64 = SLOP;
 /// An overlap is undone no faster than this, in metres a second, so that it does not launch the body.
 pub(crate) const MAX_PUSH_OUT_SPEED: f64 = 3.0;
+/// A body cannot slip out from between two faces whose normals have a cosine below this.
+pub(crate) const HEAD_ON: f64 = -0.85;
 /// An impact slower than this, in metres a second, does not bounce, so that bouncing ends.
 pub(crate) const LEAST_BOUNCE_SPEED: f64 = 1.0;
 /// A body is at rest while no point of it is faster than this, in metres a second.

@@ -70,12 +70,12 @@ impl Dynamics {
     }
 
     fn validate_links(&self) -> Verdict {
-        let bounded = |force: &f64| force.abs() <= limits::MAX_FORCE;
+        let bounded = |force: f64| force.abs() <= limits::MAX_FORCE;
         for (_, joint) in self.joints() {
             Malformed::unless(joint.def().checked()? == *joint.def(), "a joint's definition is not sound")?;
             joint.frames.iter().try_for_each(|&frame| check::stored_pose(frame, MAX_OFFSET))?;
             check::non_negative("length", joint.length, MAX_OFFSET)?;
-            Malformed::unless(joint.warm_forces.iter().all(bounded), "a joint's force is too great")?;
+            Malformed::unless(joint.forces.numbers().all(bounded), "a joint's force is too great")?;
         }
         for def in self.constraints().map(|(_, constraint)| &constraint.def).chain(&self.step_constraints) {
             Malformed::unless(def.checked()? == *def, "a constraint's definition is not sound")?;

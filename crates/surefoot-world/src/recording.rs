@@ -7,7 +7,7 @@ use surefoot_journal::{FileError, Journal, JournalOptions, Simulation};
 use crate::{Command, View, World};
 
 /// It rises with each release in which the same commands give other hashes. Peers need the same one.
-pub const SIMULATION_REVISION: u32 = 1;
+pub const SIMULATION_REVISION: u32 = 2;
 
 /// The last few ticks of a world, to rewind to or to ask questions of.
 pub type History = surefoot_journal::History<World>;

@@ -50,6 +50,7 @@ impl World {
 impl View {
     fn advance(&mut self, workspace: &mut WorldWorkspace, dt: f64, substeps: u32) -> Result<()> {
         Dynamics::check_step(dt, substeps)?;
+        self.dynamics.check_pairs(&self.colliders)?;
         self.prepare_floatings(dt);
         self.list_riders(&mut workspace.riders);
         self.note_awake_for_sensors();

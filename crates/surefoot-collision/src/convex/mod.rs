@@ -19,6 +19,19 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub const IDENTITY: Self = Self { origin: Vec3::ZERO, axes: Mat3::IDENTITY };
+
+    #[inline]
+    pub fn inverse(&self) -> Self {
+        Self { origin: self.to_local(Vec3::ZERO), axes: self.axes.transpose() }
+    }
+
+    /// A frame that is given in this one, in this one's parent.
+    #[inline]
+    pub fn place(&self, child: &Self) -> Self {
+        Self { origin: self.to_parent(child.origin), axes: self.axes * child.axes }
+    }
+
     #[inline]
     pub fn to_parent(&self, point: Vec3) -> Vec3 {
         self.axes * point + self.origin
@@ -114,6 +127,24 @@ pub enum Convex {
 }
 
 impl Convex {
+    /// This part when the frame that it is given in stands at `at`.
+    pub fn placed(&self, at: &Frame) -> Self {
+        match *self {
+            Self::Triangle { corners, normal } => Self::Triangle {
+                corners: corners.map(|corner| at.to_parent(corner)),
+                normal: at.axes * normal,
+            },
+            Self::Capsule { ends, radius } => {
+                Self::Capsule { ends: ends.map(|end| at.to_parent(end)), radius }
+            }
+            Self::Cuboid { ref frame, half_extents } => Self::Cuboid { frame: at.place(frame), half_extents },
+            Self::Cylinder { ref frame, radius, half_height } => {
+                Self::Cylinder { frame: at.place(frame), radius, half_height }
+            }
+            Self::Hull { ref frame, ref hull } => Self::Hull { frame: at.place(frame), hull: hull.clone() },
+        }
+    }
+
     #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         match self {
@@ -130,20 +161,26 @@ impl Convex {
     }
 
     /// How far the part reaches along a unit vector: the greatest dot product of that with any of its points.
+    #[inline]
     pub fn extent(&self, direction: Vec3) -> f64 {
-        let in_frame = |frame: &Frame, extent: &dyn Fn(Vec3) -> f64| {
-            frame.origin.dot(direction) + extent(frame.axes.transpose_mul(direction))
-        };
+        let in_frame = |frame: &Frame| (frame.origin.dot(direction), frame.axes.transpose_mul(direction));
         match self {
             Self::Triangle { corners: [a, b, c], .. } => {
                 max(max(a.dot(direction), b.dot(direction)), c.dot(direction))
             }
             Self::Capsule { ends: [a, b], radius } => max(a.dot(direction), b.dot(direction)) + radius,
-            Self::Cuboid { frame, half_extents } => in_frame(frame, &|local| local.abs().dot(*half_extents)),
-            Self::Cylinder { frame, radius, half_height } => {
-                in_frame(frame, &|local| local.y.abs() * half_height + local.with_y(0.0).length() * radius)
+            Self::Cuboid { frame, half_extents } => {
+                let (middle, local) = in_frame(frame);
+                middle + local.abs().dot(*half_extents)
             }
-            Self::Hull { frame, hull } => in_frame(frame, &|local| hull.extent(local)),
+            Self::Cylinder { frame, radius, half_height } => {
+                let (middle, local) = in_frame(frame);
+                middle + (local.y.abs() * half_height + local.with_y(0.0).length() * radius)
+            }
+            Self::Hull { frame, hull } => {
+                let (middle, local) = in_frame(frame);
+                middle + hull.extent(local)
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use smallvec::SmallVec;
-use surefoot_math::{Vec3, atan2};
+use surefoot_math::Vec3;
 
 use super::ManifoldPoint;
 use crate::Hull;
@@ -11,8 +11,6 @@ use crate::convex::{Convex, Frame};
 
 /// A hull's face with more corners than this is thinned out.
 const MAX_CORNERS: usize = 12;
-/// A hull's corners within this share of its size from a plane are on one face, even if they came from `f32`.
-const COPLANAR_SHARE: f64 = 1e-5;
 /// A cylinder's cap that tilts less than this keeps its corners in place, so that it can come to rest.
 const LEVEL_CAP: f64 = 0.01;
 /// Two lines whose cosine is above this lie along each other, and touch at two points.
@@ -88,28 +86,22 @@ impl Face {
 
     /// Of the faces at the furthest corner, takes the one that looks most nearly the right way.
     fn set_hull(&mut self, frame: &Frame, hull: &Hull, toward: Vec3) {
-        let local = frame.axes.transpose_mul(toward);
-        let tip = furthest(hull.vertices(), local);
-        let tolerance = COPLANAR_SHARE * hull.bounds.half_extents().length();
-        let holds = |(normal, offset): (Vec3, f64), corner: Vec3| offset - normal.dot(corner) <= tolerance;
-        let at_tip = hull.planes.iter().copied().filter(|&plane| holds(plane, tip));
-        let facing =
-            at_tip.reduce(|best, next| if next.0.dot(local) > best.0.dot(local) { next } else { best });
-        let plane = facing.unwrap_or((local, local.dot(tip)));
-
-        let on_plane = || hull.vertices().iter().copied().filter(|&corner| holds(plane, corner));
-        let count = on_plane().count().max(1);
-        let middle = on_plane().fold(Vec3::ZERO, |sum, corner| sum + corner) / count as f64;
+        let (local, faces) = (frame.axes.transpose_mul(toward), &hull.faces);
+        let tip = index_of_greatest(hull.vertices().iter().map(|corner| corner.dot(local)));
+        let facing = |face: &u16| faces.planes[usize::from(*face)].0.dot(local);
+        let face = match &faces.around[tip][..] {
+            // It stands a hair proud of the middle of a face.
+            [] => index_of_greatest(faces.planes.iter().map(|plane| plane.0.dot(local))),
+            around => usize::from(around[index_of_greatest(around.iter().map(facing))]),
+        };
         // The ring starts at the tip, so that thinning it out keeps the deepest corner.
-        let (u, v) = (middle - tip, plane.0.cross(middle - tip));
-        let angle = |corner: Vec3| atan2((corner - middle).dot(v), (corner - middle).dot(u));
-        let mut ring: SmallVec<[(f64, usize, Vec3); 64]> = (on_plane().enumerate())
-            .map(|(index, corner)| (if corner == tip { f64::MIN } else { angle(corner) }, index, corner))
-            .collect();
-        ring.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let kept = ring.iter().step_by(count.div_ceil(MAX_CORNERS));
-        self.corners.extend(kept.map(|&(.., corner)| frame.to_parent(corner)));
-        self.normal = frame.axes * plane.0;
+        let ring = &faces.corners[face];
+        let (after, from_tip) =
+            ring.split_at(ring.iter().position(|&it| usize::from(it) == tip).unwrap_or(0));
+        for &corner in from_tip.iter().chain(after).step_by(ring.len().div_ceil(MAX_CORNERS)) {
+            self.corners.push(frame.to_parent(hull.vertices()[usize::from(corner)]));
+        }
+        self.normal = frame.axes * faces.planes[face].0;
     }
 
     /// How well gaps along `normal` can be measured from this face to `other`, or 0 if they cannot.
@@ -124,10 +116,14 @@ impl Face {
     }
 }
 
+#[inline]
+fn index_of_greatest(values: impl Iterator<Item = f64>) -> usize {
+    values.enumerate().fold((0, f64::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
+}
+
+#[inline]
 pub(super) fn furthest(points: &[Vec3], direction: Vec3) -> Vec3 {
-    let further =
-        |best: Vec3, next: Vec3| if next.dot(direction) > best.dot(direction) { next } else { best };
-    points.iter().copied().reduce(further).unwrap_or_default()
+    points[index_of_greatest(points.iter().map(|point| point.dot(direction)))]
 }
 
 /// Visits the corners of the region in which two faces overlap, as seen along `normal`.
@@ -151,7 +147,8 @@ pub(super) fn clip([first, second]: &mut [Face; 2], normal: Vec3, mut visit: imp
         cut(end, start - end);
     } else {
         let corners = &base.corners[..];
-        let winding = (corners[1] - corners[0]).cross(corners[2] - corners[1]).dot(normal);
+        let spokes = corners[1..].windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0]));
+        let winding: f64 = spokes.map(|area| area.dot(normal)).sum();
         let (up, mut start) = (normal * 1.0_f64.copysign(winding), corners[corners.len() - 1]);
         for &end in corners {
             cut(start, up.cross(end - start));

@@ -1,14 +1,16 @@
 //! The points at which two convex parts touch.
 //!
 //! Every pair goes the same way: find the direction that parts them best, take the face of each that looks
-//! along it, and clip one face to the other. Nothing is remembered from one call to the next.
+//! along it, and clip one face to the other.
 
+mod cylinder;
 mod face;
 mod gap;
+mod polytope;
 mod sat;
 
 use face::{Face, Polygon};
-pub use gap::{Gap, GapFinder};
+pub use gap::Gap;
 use surefoot_math::{Vec3, min};
 
 use crate::convex::Convex;
@@ -33,21 +35,22 @@ pub struct Manifold {
     pub normal: Vec3,
     /// Whether the normal is that of a face of the second part.
     pub on_face: bool,
+    /// Whether the first part touches with a curved side, on which it can roll.
+    pub rolls: bool,
     points: [ManifoldPoint; 4],
     count: usize,
 }
 
 impl Manifold {
-    /// Where two parts in one frame are within `margin` of each other. The first is not a triangle.
-    pub fn between(finder: &mut GapFinder, first: &Convex, second: &Convex, margin: f64) -> Option<Self> {
-        let gap = finder.gap(first, second, margin)?;
+    /// The points at which two parts with this gap are within `margin` of each other.
+    pub fn across(gap: &Gap, first: &Convex, second: &Convex, margin: f64) -> Option<Self> {
         let mut faces = [Face::default(), Face::default()];
         faces[1].set(second, gap.normal);
         let on_face = faces[1].is_flat() && faces[1].normal.dot(gap.normal) > ON_FACE;
         let normal = if on_face { faces[1].normal } else { gap.normal };
         faces[0].set(first, -normal);
 
-        let mut points = Polygon::new();
+        let (mut points, rolls) = (Polygon::new(), !faces[0].is_flat());
         face::clip(&mut faces, normal, |point| {
             if point.separation <= margin {
                 points.push(point);
@@ -58,7 +61,7 @@ impl Manifold {
         if let Some(position) = gap.witness.filter(|_| nearest > gap.separation + SAME_DEPTH) {
             points.push(ManifoldPoint { position, separation: gap.separation });
         }
-        let mut manifold = Self { normal, on_face, points: Default::default(), count: 0 };
+        let mut manifold = Self { normal, on_face, rolls, points: Default::default(), count: 0 };
         manifold.keep_widest(&points);
         (manifold.count > 0).then_some(manifold)
     }
@@ -75,14 +78,8 @@ impl Manifold {
         self.points().iter().fold(self.points[0], deeper)
     }
 
-    /// Takes in the points of a manifold whose normal is nearly the same.
-    pub fn absorb(&mut self, other: &Self) {
-        let points: Polygon<ManifoldPoint> = self.points().iter().chain(other.points()).copied().collect();
-        self.keep_widest(&points);
-    }
-
-    /// Keeps the deepest point, and the three that span the most area with it.
-    fn keep_widest(&mut self, points: &[ManifoldPoint]) {
+    /// Takes the deepest of some points, and the three that span the most area with it.
+    pub fn keep_widest(&mut self, points: &[ManifoldPoint]) {
         self.count = 0;
         let Some(deepest) = best(points, f64::MIN, SAME_DEPTH, |point| -point.separation) else { return };
         self.push(deepest);

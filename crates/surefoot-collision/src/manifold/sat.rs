@@ -1,39 +1,62 @@
 //! The separating-axis test, for a box against a box or a triangle. The first box is at the origin, unturned.
 
-use surefoot_math::{Mat3, Vec3, max, min};
+use surefoot_math::{Vec3, max, min};
+
+use super::Gap;
+use crate::convex::Frame;
 
 /// An axis must be better by this, in metres, to win over an earlier one. Faces come first, and so win ties.
-const LEAD: f64 = 2e-4;
+pub(super) const LEAD: f64 = 2e-4;
 /// Edges whose squared sine is below this are parallel, and give no axis that a face does not.
 const PARALLEL: f64 = 1e-8;
 
-/// The best axis so far, pointing toward the first box.
-struct Search {
+/// The best axis so far, pointing toward the first part.
+pub(super) struct Search {
     normal: Vec3,
     separation: f64,
+    needed: f64,
     margin: f64,
 }
 
 impl Search {
-    fn new(margin: f64) -> Self {
-        Self { normal: Vec3::Y, separation: f64::MIN, margin }
+    pub fn new(margin: f64) -> Self {
+        Self { normal: Vec3::Y, separation: f64::MIN, needed: f64::MIN, margin }
     }
 
-    /// Tries a unit axis, on which the second part's middle is at `middle` and the two half widths add up to
-    /// `reach`. `None` if it shows them to be further apart than the margin.
+    /// For a search that is known to reach this separation.
+    pub fn no_worse_than(self, needed: f64) -> Self {
+        Self { needed, ..self }
+    }
+
+    /// The separation that an axis must pass to win.
+    #[inline]
+    pub fn needed(&self) -> f64 {
+        self.needed
+    }
+
+    pub fn gap(&self) -> Gap {
+        Gap { normal: self.normal, separation: self.separation, witness: None }
+    }
+
+    /// Tries a unit axis. `None` if it shows the parts to be further apart than the margin, which ends the search.
+    #[inline]
+    pub fn axis(&mut self, normal: Vec3, separation: f64) -> Option<()> {
+        if separation > self.needed {
+            (self.normal, self.separation, self.needed) = (normal, separation, separation + LEAD);
+        }
+        (self.separation <= self.margin).then_some(())
+    }
+
+    /// The same for an axis on which the second part's middle is at `middle`, and the half widths add up to `reach`.
     #[inline]
     fn face(&mut self, axis: Vec3, middle: f64, reach: f64) -> Option<()> {
-        let separation = middle.abs() - reach;
-        if separation > self.separation + LEAD {
-            (self.normal, self.separation) = (if middle > 0.0 { -axis } else { axis }, separation);
-        }
-        (separation <= self.margin).then_some(())
+        self.axis(if middle > 0.0 { -axis } else { axis }, middle.abs() - reach)
     }
 
     /// The same for an axis of any length, made from edges whose squared lengths multiply to `scale`.
     #[inline]
     fn edges(&mut self, axis: Vec3, scale: f64, middle: f64, reach: f64) -> Option<()> {
-        let (squared, gap, needed) = (axis.length_squared(), middle.abs() - reach, self.separation + LEAD);
+        let (squared, gap, needed) = (axis.length_squared(), middle.abs() - reach, self.needed);
         // Compares signed squares, since most axes lose and need no root.
         if gap * gap.abs() <= needed * needed.abs() * squared || squared <= PARALLEL * scale {
             return Some(());
@@ -43,9 +66,26 @@ impl Search {
     }
 }
 
-/// The normal toward the first box and the separation along it, unless that is more than `margin`.
-pub(super) fn cuboids(half: Vec3, center: Vec3, axes: Mat3, other: Vec3, margin: f64) -> Option<(Vec3, f64)> {
-    let (mut search, theirs) = (Search::new(margin), [axes.x, axes.y, axes.z]);
+pub(super) fn cuboids(half: Vec3, frame: &Frame, other: Vec3, margin: f64) -> Gap {
+    let mut search = Search::new(margin);
+    try_cuboid(&mut search, half, frame, other);
+    search.gap()
+}
+
+pub(super) fn triangle(half: Vec3, corners: [Vec3; 3], normal: Vec3, margin: f64) -> Gap {
+    let mut search = Search::new(margin);
+    try_triangle(&mut search, half, corners, normal);
+    search.gap()
+}
+
+#[inline]
+fn try_cuboid(
+    search: &mut Search,
+    half: Vec3,
+    &Frame { origin: center, axes }: &Frame,
+    other: Vec3,
+) -> Option<()> {
+    let theirs = [axes.x, axes.y, axes.z];
     for (axis, extent) in theirs.into_iter().zip(other.to_array()) {
         search.face(axis, axis.dot(center), extent + axis.abs().dot(half))?;
     }
@@ -60,12 +100,11 @@ pub(super) fn cuboids(half: Vec3, center: Vec3, axes: Mat3, other: Vec3, margin:
             search.edges(axis, 1.0, axis.dot(center), axis.abs().dot(half) + width)?;
         }
     }
-    Some((search.normal, search.separation))
+    Some(())
 }
 
-/// As [`cuboids`], for a triangle with a unit normal.
-pub(super) fn triangle(half: Vec3, [a, b, c]: [Vec3; 3], normal: Vec3, margin: f64) -> Option<(Vec3, f64)> {
-    let mut search = Search::new(margin);
+#[inline]
+fn try_triangle(search: &mut Search, half: Vec3, [a, b, c]: [Vec3; 3], normal: Vec3) -> Option<()> {
     search.face(normal, normal.dot(a), normal.abs().dot(half))?;
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
     let (middle, reach) = ((low + high) * 0.5, (high - low) * 0.5 + half);
@@ -80,7 +119,7 @@ pub(super) fn triangle(half: Vec3, [a, b, c]: [Vec3; 3], normal: Vec3, margin: f
             search.edges(axis, scale, 0.5 * (near + far), axis.abs().dot(half) + width)?;
         }
     }
-    Some((search.normal, search.separation))
+    Some(())
 }
 
 /// The cross products of x, y and z with an edge.

@@ -6,6 +6,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3, max};
 
+use super::hull_faces::Faces;
 use super::quickhull;
 use crate::parry;
 
@@ -22,6 +23,7 @@ pub struct Hull {
     pub(crate) planes: Vec<(Vec3, f64)>,
     /// The edges at which the surface bends.
     pub(crate) edges: Vec<[Vec3; 2]>,
+    pub(crate) faces: Faces,
     pub(crate) polyhedron: ConvexPolyhedron,
     pub(crate) bounds: Aabb,
     pub(super) hash: ContentHash,
@@ -49,10 +51,12 @@ impl Hull {
             .map(|corners| corners.map(|corner| vertices[corner as usize]))
             .map(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero())
             .collect();
+        let bounds = Aabb::of_points(vertices.iter().copied());
         Ok(Self {
+            faces: Faces::new(&vertices, &triangles, bounds.half_extents().length()),
             planes: planes(&vertices, &normals),
             edges: edges(&vertices, &triangles, &normals),
-            bounds: Aabb::of_points(vertices.iter().copied()),
+            bounds,
             hash: ContentHash::of_written(|out| source.write(out)),
             source,
             vertices,

@@ -6,6 +6,7 @@ mod chunk_tree;
 mod height_field;
 mod height_pyramid;
 mod hull;
+mod hull_faces;
 mod mesh;
 mod quickhull;
 mod region;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub use height_field::HeightField;
 pub use hull::Hull;
+pub(crate) use hull_faces::Edge;
 pub use mesh::Mesh;
 pub use region::{Ball, Corridor, Region};
 use serde::{Deserialize, Serialize};

@@ -66,6 +66,13 @@ impl MassData {
         Self { mass, center: whole.center, inverse_inertia, radius: 0.0 }
     }
 
+    /// Whether its inertia is the same about every axis, as a ball's or a cube's is.
+    #[inline]
+    pub fn is_isotropic(&self) -> bool {
+        let Mat3 { x, y, z } = (self.inverse_inertia - Mat3::IDENTITY * self.inverse_inertia.x.x).abs();
+        x.max(y).max(z).max_element() <= 1e-9 * self.inverse_inertia.x.x
+    }
+
     pub fn is_bounded(inverse_inertia: &Mat3) -> bool {
         let Mat3 { x, y, z } = inverse_inertia.abs();
         [x, y, z].iter().all(|column| column.is_finite() && column.max_element() <= Self::MAX_INVERSE_INERTIA)

@@ -31,7 +31,7 @@ impl Body {
             drive,
             rest_time: 0.0,
             strayed: MAX_STRAY,
-            disturbed: false,
+            disturbed: def.body_type == BodyType::Dynamic,
             island: None,
         };
         body.set_velocities(def.velocity, def.angular_velocity);

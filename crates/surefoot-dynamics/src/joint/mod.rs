@@ -1,17 +1,15 @@
 //! Joints, and the commands that make, change and destroy them.
 
+mod axes;
 mod def;
 
+pub(crate) use axes::{Axes, Axis, Coordinate, Goal, JointForces};
 pub use def::{JointChange, JointDef, JointKind, JointMotor};
 use surefoot_core::{BodyId, JointId, Result, State};
 use surefoot_math::{Pose, Quat, Vec3, atan2};
 
 use crate::Dynamics;
 use crate::link::Link;
-
-/// A joint has up to six rows that lock a motion, and then its motor and its two limits.
-pub(crate) const JOINT_ROWS: usize = 9;
-pub(crate) const MOTOR_ROW: usize = 6;
 
 /// A joint as it is now.
 #[derive(Clone, Debug, State)]
@@ -21,8 +19,8 @@ pub struct Joint {
     pub(crate) frames: [Pose; 2],
     /// How far apart the anchors were when it was made.
     pub(crate) length: f64,
-    /// Each row's force in the last substep.
-    pub(crate) warm_forces: [f64; JOINT_ROWS],
+    #[state(dropped(rows: [f64; 9], until = 2), since = 2, default = crate::format_1::put_by(rows))]
+    pub(crate) forces: JointForces,
     pub(crate) motor_force: f64,
 }
 
@@ -78,7 +76,7 @@ impl Dynamics {
             def,
             frames: [frame(def.anchor, Some(def.body)), frame(other_anchor, def.other)],
             length: def.anchor.distance(other_anchor),
-            warm_forces: [0.0; JOINT_ROWS],
+            forces: JointForces::default(),
             motor_force: 0.0,
         });
         self.joint_keys.insert(def.key, id);
@@ -138,7 +136,7 @@ impl Dynamics {
         self.joint_keys.find(key)
     }
 
-    fn pose_of(&self, body: Option<BodyId>) -> Pose {
+    pub(crate) fn pose_of(&self, body: Option<BodyId>) -> Pose {
         body.map_or(Pose::IDENTITY, |id| self.bodies[id].pose)
     }
 }

@@ -131,11 +131,6 @@ impl<L: Lanes> Vector<L> {
     }
 
     #[inline(always)]
-    pub fn rows(self) -> [[f32; 4]; MAX_LANES] {
-        L::rows([self.x, self.y, self.z, self.z])
-    }
-
-    #[inline(always)]
     pub fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y + self.z * other.z
     }

@@ -1,52 +1,69 @@
 //! The soft-constraint solver with substeps, for a set of whole islands.
 //!
-//! Velocities, and the rows of constraints and joints, are `f64`. Contacts are solved on a copy of the
-//! velocities in `f32`, and what they change is added back.
+//! Bodies and joints are `f64`. Contacts work out their impulses in `f32`, several at a time.
 
+pub(crate) mod algebra;
 mod batch;
-mod contacts;
+mod bodies;
 mod context;
-mod joints;
+mod graph;
+mod joint;
 mod lanes;
-mod row;
+mod loads;
+mod restitution;
 #[cfg(test)]
 mod tests;
 
-use batch::{Response, Twist};
-use contacts::Contacts;
-pub(crate) use contacts::Support;
+use batch::{Batch, Narrowed};
+pub(crate) use bodies::{Bodies, Spatial, WORLD, rotation_by};
 use context::Softness;
 pub(crate) use context::StepContext;
-use joints::JointConstraints;
-pub(crate) use joints::{JointConstraint, Rule, Source};
+use graph::{Graph, Member};
+use joint::Joints;
+pub(crate) use joint::{Anchors, JointOutcome, Source};
 use lanes::Lanes;
-use surefoot_core::limits;
-use surefoot_math::{Mat3, Quat, Vec3};
+use loads::Loads;
+use restitution::Bounces;
+use surefoot_math::Vec3;
 use wide::f32x4;
 
-use crate::Body;
-use crate::body::{capped, unlocked};
 use crate::contact::Forces;
+use crate::joint::{Axes, JointForces};
 
-/// The slot of all that does not move.
-pub(crate) const WORLD: u32 = 0;
-/// The slot that takes what a batch writes to bodies that it must not change.
-const SINK: u32 = 1;
+/// What the second body of a contact is. Contacts are solved in this order, so static geometry has the last word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Support {
+    Dynamic,
+    Kinematic,
+    Static,
+    /// One of two faces that cannot yield, with the first body between them.
+    Wedge,
+}
 
-/// A contact with points, along the world's axes. Vectors are padded for loading.
+/// A contact with points, along the world's axes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Touch {
-    pub normal: [f32; 4],
+    pub normal: [f32; 3],
+    pub friction: f32,
     /// From the second body's centre to the first's.
-    pub offset: [f32; 4],
+    pub offset: [f32; 3],
+    /// The most force that one point may give.
+    pub max_force: f32,
     /// The velocity of the first body past the second at which their surfaces do not slip.
-    pub belt: [f32; 4],
+    pub belt: [f32; 3],
+    /// The speed at which an overlap is undone, at most.
+    pub push_out: f32,
     /// Each point's arm from the first body's centre, and its separation.
     pub points: [[f32; 4]; 4],
-    pub point_count: usize,
     pub forces: Forces,
-    pub friction: f32,
     pub restitution: f32,
+    pub point_count: u32,
+}
+
+impl Touch {
+    pub fn points(&self) -> &[[f32; 4]] {
+        &self.points[..self.point_count as usize]
+    }
 }
 
 /// What a contact did in a step.
@@ -57,203 +74,175 @@ pub(crate) struct Outcome {
 }
 
 #[inline]
-pub(crate) fn padded(vector: Vec3) -> [f32; 4] {
-    [vector.x as f32, vector.y as f32, vector.z as f32, 0.0]
+pub(crate) fn padded(vector: Vec3, last: f32) -> [f32; 4] {
+    [vector.x as f32, vector.y as f32, vector.z as f32, last]
 }
 
-/// A body during a step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Motion {
-    pub linear: Vec3,
-    pub angular: Vec3,
-    /// How far its centre has moved.
-    pub shift: Vec3,
-    /// The sum of its turns.
-    swept: Vec3,
-    /// How far it has turned. It is kept up only if it is tied.
-    turn: Quat,
-    /// What forces add to its velocities in a substep, and the share of them that damping leaves.
-    gains: [Vec3; 2],
-    kept: [f64; 2],
-    inverse_mass: Vec3,
-    inverse_inertia: Mat3,
-    is_dynamic: bool,
-    is_tied: bool,
-}
+/// How often a pass goes over the contacts of wedges.
+const WEDGE_ITERATIONS: usize = 32;
 
-impl Motion {
-    #[inline]
-    pub fn new(body: &Body, gravity: Vec3, context: &StepContext) -> Self {
-        let (linear, angular) = (body.velocity, body.angular_velocity);
-        let coasting = Self { linear, angular, kept: [1.0; 2], ..Self::default() };
-        if !body.is_dynamic() {
-            return coasting;
-        }
-        let (inverse_mass, inverse_inertia) = (body.inverse_mass(), body.inverse_inertia());
-        let fall = unlocked(body.locks.translation, gravity * body.gravity_scale);
-        Self {
-            gains: [
-                (fall + inverse_mass * body.force) * context.h,
-                inverse_inertia * body.torque * context.h,
-            ],
-            kept: [body.linear_damping, body.angular_damping].map(|rate| 1.0 / (1.0 + context.h * rate)),
-            inverse_mass,
-            inverse_inertia,
-            is_dynamic: true,
-            ..coasting
-        }
-    }
-
-    /// How far it has turned in the step.
-    pub fn turn(&self) -> Quat {
-        if self.is_tied { self.turn } else { Quat::from_scaled_axis(self.swept) }
-    }
-
-    #[inline]
-    fn narrowed(&self) -> Twist {
-        Twist { linear: padded(self.linear), angular: padded(self.angular) }
-    }
-
-    /// Adds what contacts did to the copy of its velocities.
-    #[inline]
-    fn take_in(&mut self, copy: &Twist) {
-        let change =
-            |now: [f32; 4], before: [f32; 4]| Vec3::from([0, 1, 2].map(|axis| now[axis] - before[axis]));
-        let before = self.narrowed();
-        self.linear += change(copy.linear, before.linear);
-        self.angular += change(copy.angular, before.angular);
-    }
-
-    #[inline]
-    fn accelerate(&mut self) {
-        self.linear = (self.linear + self.gains[0]) * self.kept[0];
-        self.angular = (self.angular + self.gains[1]) * self.kept[1];
-    }
-
-    #[inline]
-    fn advance(&mut self, h: f64) {
-        self.linear = capped(self.linear, limits::MAX_SPEED);
-        self.angular = capped(self.angular, limits::MAX_ANGULAR_SPEED);
-        self.shift += self.linear * h;
-        self.swept += self.angular * h;
-        if self.is_tied {
-            self.turn = Quat::from_scaled_axis(self.angular * h) * self.turn;
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Applies the last substep's impulses.
+    WarmStart,
+    /// Also corrects errors in position.
+    Solve,
+    /// Takes back the speed that correcting them gave.
+    Relax,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Solver<L = f32x4> {
-    bodies: Vec<Motion>,
-    velocities: Vec<Twist>,
-    drifts: Vec<Twist>,
-    responses: Vec<Response>,
-    contacts: Contacts<L>,
-    ties: JointConstraints,
+    pub bodies: Bodies,
+    graph: Graph,
+    joints: Joints,
+    bounces: Bounces,
+    loads: Loads,
+    /// In the graph's order. It never shrinks, because batches are large and are filled in place.
+    batches: Vec<Batch<L>>,
+    /// The bodies' drifts, as contacts read them.
+    drifts: Vec<Narrowed>,
 }
 
 impl<L: Lanes> Solver<L> {
     pub fn clear(&mut self) {
         self.bodies.clear();
-        self.bodies.resize(SINK as usize + 1, Motion::default());
-        self.contacts.clear();
-        self.ties.clear();
-    }
-
-    /// Returns its slot.
-    #[inline]
-    pub fn add_body(&mut self, motion: Motion) -> u32 {
-        self.bodies.push(motion);
-        self.bodies.len() as u32 - 1
+        self.graph.clear();
+        self.joints.clear();
+        self.bounces.clear();
     }
 
     #[inline]
-    pub fn add_contact(&mut self, touch: usize, slots: [u32; 2], support: Support) {
-        self.contacts.add(touch as u32, slots, support);
+    pub fn add_contact(&mut self, index: u32, touch: &Touch, slots: [u32; 2], support: Support) {
+        let member = Member { touch: index, slots };
+        let dynamic = if support == Support::Dynamic { slots } else { [slots[0]; 2] };
+        self.graph.colour_for(dynamic, support).contacts.push(member);
+        if touch.restitution > 0.0 {
+            self.bounces.add(member);
+        }
     }
 
-    pub fn add_tie(&mut self, tie: JointConstraint, warm_forces: &[f64], context: &StepContext) {
-        tie.slots.iter().for_each(|&slot| self.bodies[slot as usize].is_tied = true);
-        self.ties.add(tie, warm_forces, context);
-    }
-
+    /// At least one of its bodies is dynamic.
     #[inline]
-    pub fn body(&self, slot: u32) -> &Motion {
-        &self.bodies[slot as usize]
-    }
-
-    #[inline]
-    pub fn for_each_outcome(&self, context: &StepContext, visit: impl FnMut(usize, Outcome)) {
-        self.contacts.for_each_outcome(context, visit);
-    }
-
-    /// Each row's source and place in it, its force in the last substep, and its mean force.
-    pub fn row_forces(&self, context: &StepContext) -> impl Iterator<Item = (Source, usize, f64, f64)> {
-        self.ties.forces(context)
+    pub fn add_joint(&mut self, source: Source, anchors: Anchors, axes: &Axes, forces: &JointForces, h: f64) {
+        let is_dynamic = |side: usize| self.bodies.motions[anchors.slots[side] as usize].is_dynamic;
+        let dynamic =
+            [usize::from(!is_dynamic(0)), usize::from(is_dynamic(1))].map(|side| anchors.slots[side]);
+        let index = self.joints.add(&mut self.bodies, source, anchors, axes, forces, h);
+        self.graph.colour_for(dynamic, Support::Dynamic).joints.push(index);
     }
 
     pub fn run(&mut self, touches: &[Touch], context: &StepContext) {
-        self.velocities.clear();
-        self.velocities.extend(self.bodies.iter().map(Motion::narrowed));
-        self.drifts.resize(self.bodies.len(), Twist::default());
-        self.responses.clear();
-        self.responses.extend(self.bodies.iter().map(|body| {
-            let Mat3 { x, y, z } = body.inverse_inertia;
-            [body.inverse_mass, x, y, z].map(padded)
-        }));
-        self.contacts.prepare(touches, &self.responses, &self.velocities, context);
-        self.ties.aim(&self.bodies);
-
+        let contacts = self.graph.colours().flat_map(|(_, colour)| colour.contacts.iter().copied());
+        self.loads.steady(&mut self.bodies, contacts, touches, context);
+        self.joints.begin(&mut self.bodies, context);
+        self.prepare_contacts(touches, context);
         for _ in 0..context.substeps {
-            self.substep(context);
+            self.bodies.integrate_velocities(context.h);
+            if self.bounces.resolve(&mut self.bodies, touches, context) {
+                self.measure_gaps();
+            }
+            self.pass(Pass::WarmStart, context);
+            self.pass(Pass::Solve, context);
+            self.bodies.integrate_positions(context.h);
+            self.follow_bodies(context);
+            self.pass(Pass::Relax, context);
         }
-        self.contacts.bounce(&mut self.velocities);
-        self.change_bodies(|_| true, |_| ());
     }
 
-    fn substep(&mut self, context: &StepContext) {
-        self.change_bodies(|_| true, Motion::accelerate);
-        self.contacts.warm_start(&mut self.velocities);
-        self.with_rows(|ties, bodies| {
-            ties.for_each_row(bodies, |row, pair| row.warm_start(pair, context));
-            ties.for_each_row(bodies, |row, pair| row.solve(pair, context, true));
-        });
-        self.contacts.solve(&mut self.velocities, context);
-
-        self.change_bodies(|_| true, |body| body.advance(context.h));
-        for (drift, body) in self.drifts.iter_mut().zip(&self.bodies) {
-            *drift = Twist { linear: padded(body.shift), angular: padded(body.swept) };
+    fn prepare_contacts(&mut self, touches: &[Touch], context: &StepContext) {
+        let mut count = 0;
+        for (support, colour) in self.graph.colours() {
+            for members in colour.contacts.chunks(L::WIDTH) {
+                if count == self.batches.len() {
+                    self.batches.push(Batch::default());
+                }
+                self.batches[count].prepare(members, support, touches, &self.bodies.responses, context);
+                count += 1;
+            }
         }
-
-        self.with_rows(|ties, bodies| {
-            ties.aim(bodies);
-            ties.for_each_row(bodies, |row, pair| {
-                row.solve(pair, context, false);
-                row.total += row.impulse;
-            });
-        });
-        self.contacts.relax(&mut self.velocities, &self.drifts, context);
     }
 
-    /// Brings the chosen bodies up to date from their copies, changes them and copies them again.
+    fn follow_bodies(&mut self, context: &StepContext) {
+        self.joints.follow(&mut self.bodies, context);
+        self.narrow_drifts();
+    }
+
+    fn narrow_drifts(&mut self) {
+        self.drifts.clear();
+        self.drifts.extend(self.bodies.drifts.iter().map(Narrowed::from));
+    }
+
+    /// A bounce has shifted its bodies, as their other contacts must know.
+    fn measure_gaps(&mut self) {
+        self.narrow_drifts();
+        let mut batches = self.batches.iter_mut();
+        for (support, colour) in self.graph.colours() {
+            for batch in batches.by_ref().take(colour.contacts.len().div_ceil(L::WIDTH)) {
+                match support {
+                    Support::Static => batch.measure_gaps::<false, 4>(&self.drifts),
+                    _ => batch.measure_gaps::<true, 4>(&self.drifts),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, pass: Pass, context: &StepContext) {
+        self.joints.solve_directly(&mut self.bodies, pass, context);
+        let (mut done, mut wedges) = (0, 0);
+        for (support, colour) in self.graph.colours() {
+            for &joint in &colour.joints {
+                self.joints.solve(joint, &mut self.bodies, pass, context);
+            }
+            let (velocities, drifts) = (&mut self.bodies.velocities[..], &self.drifts[..]);
+            let count = colour.contacts.len().div_ceil(L::WIDTH);
+            for batch in &mut self.batches[done..done + count] {
+                match support {
+                    Support::Dynamic => batch.run::<true>(pass, velocities, drifts, context, context.contact),
+                    Support::Static => batch.run::<false>(pass, velocities, drifts, context, context.scenery),
+                    _ => batch.run::<true>(pass, velocities, drifts, context, context.scenery),
+                }
+            }
+            done += count;
+            wedges += if support == Support::Wedge { count } else { 0 };
+        }
+        if pass != Pass::WarmStart && wedges > 0 {
+            for _ in 1..WEDGE_ITERATIONS {
+                for batch in &mut self.batches[done - wedges..done] {
+                    batch.run::<true>(
+                        pass,
+                        &mut self.bodies.velocities,
+                        &self.drifts,
+                        context,
+                        context.scenery,
+                    );
+                }
+            }
+        }
+        if pass == Pass::Relax {
+            self.batches[..done].iter_mut().for_each(Batch::end_substep);
+        }
+    }
+
+    /// Visits what each contact did, with its index among the step's touches.
     #[inline]
-    fn change_bodies(&mut self, chosen: impl Fn(&Motion) -> bool, change: impl Fn(&mut Motion)) {
-        let all = self.bodies.iter_mut().zip(&mut self.velocities).skip(SINK as usize + 1);
-        for (body, copy) in all.filter(|(body, _)| chosen(body)) {
-            body.take_in(copy);
-            change(body);
-            *copy = body.narrowed();
+    pub fn for_each_outcome(&self, context: &StepContext, mut visit: impl FnMut(usize, Outcome)) {
+        let groups = self.graph.colours().flat_map(|(_, colour)| colour.contacts.chunks(L::WIDTH));
+        for (members, batch) in groups.zip(&self.batches) {
+            members
+                .iter()
+                .zip(batch.outcomes(context))
+                .for_each(|(member, it)| visit(member.touch as usize, it));
         }
     }
 
-    fn with_rows(&mut self, work: impl FnOnce(&mut JointConstraints, &mut [Motion])) {
-        if self.ties.is_empty() {
-            return;
-        }
-        self.change_bodies(|body| body.is_tied, |_| ());
-        work(&mut self.ties, &mut self.bodies);
-        for (body, copy) in self.bodies.iter().zip(&mut self.velocities).filter(|(body, _)| body.is_tied) {
-            *copy = body.narrowed();
-        }
+    /// The impulse that bouncing added to each contact that can bounce.
+    pub fn bounce_impulses(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.bounces.impulses()
+    }
+
+    pub fn joint_outcomes(&self, context: &StepContext) -> impl Iterator<Item = JointOutcome> {
+        self.joints.outcomes(context)
     }
 }

@@ -1,13 +1,25 @@
 //! Hands joints and constraints to the solver, and takes their forces back.
 
 use surefoot_core::BodyId;
-use surefoot_math::{Pose, Vec3};
+use surefoot_math::{Pose, Quat, Vec3};
 
 use super::awake_set::{ABSENT, AwakeSet};
-use crate::joint::MOTOR_ROW;
+use crate::joint::{Axes, Goal, JointForces};
 use crate::link::{Ends, Link};
-use crate::solver::{JointConstraint, Rule, Source};
+use crate::solver::{Anchors, JointOutcome, Source};
 use crate::{Body, ConstraintDef, Dynamics};
+
+/// A row for one step that asks for less than this, in metres or radians a second, only holds its body still.
+const LEAST_DRIVE: f64 = 1e-3;
+
+/// Who a joint or a constraint is between.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LinkEdge {
+    pub source: Source,
+    pub ends: Ends,
+    /// In the awake set.
+    pub places: [u32; 2],
+}
 
 impl Dynamics {
     /// Whether a joint keeps two bodies from colliding.
@@ -18,16 +30,17 @@ impl Dynamics {
             .any(|def| !def.collide_connected && def.ends().iter().any(|end| end == other))
     }
 
-    /// Wakes the sleepers that are tied to a body.
-    pub(super) fn wake_tied(&mut self, id: BodyId) {
+    /// Wakes the sleepers that are linked to a body.
+    pub(super) fn wake_linked(&mut self, id: BodyId) {
         for index in 0..self.bodies[id].links.len() {
             self.wake_sleeping(self.ends(self.bodies[id].links[index]));
         }
     }
 
-    pub(super) fn wake_sleeping(&mut self, ends: Ends) {
+    #[inline]
+    pub(crate) fn wake_sleeping(&mut self, ends: Ends) {
         for id in ends.iter() {
-            if self.is_in_play(ends) && self.bodies[id].is_sleeping() {
+            if self.bodies.find(id).is_some_and(Body::is_sleeping) && self.is_in_play(ends) {
                 self.wake(id);
             }
         }
@@ -37,107 +50,107 @@ impl Dynamics {
         ends.iter().all(|id| self.bodies.find(id).is_some_and(Body::is_enabled))
     }
 
-    /// Lists what acts on the awake bodies. Each tie's slots are places in the roster for now.
-    pub(super) fn gather_ties(&self, roster: &AwakeSet, ties: &mut Vec<JointConstraint>) {
-        ties.clear();
-        let leader =
-            |ends: Ends| ends.iter().find(|&id| self.is_in_play(ends) && self.bodies[id].is_dynamic());
+    /// Lists what acts on the awake bodies, whose places are in `order`: lasting links by key, and then this step's.
+    pub(super) fn list_links(&self, awake: &AwakeSet, order: &[u32], edges: &mut Vec<LinkEdge>) {
+        edges.clear();
+        // The first dynamic end leads.
+        let edge = |source: Source, ends: Ends| {
+            let places = [awake.place(ends.0), ends.1.map_or(ABSENT, |id| awake.place(id))];
+            let leader = places.into_iter().find(|&place| awake.is_dynamic(place))?;
+            (source.is_lasting() && !places.contains(&ABSENT) || self.is_in_play(ends))
+                .then_some((leader, LinkEdge { source, ends, places }))
+        };
         if !(self.joints.is_empty() && self.constraints.is_empty()) {
-            for &id in &self.awake {
-                let led = self.bodies[id].links.iter().filter(|&&link| leader(self.ends(link)) == Some(id));
-                ties.extend(led.map(|&link| self.link_tie(link, roster)));
+            for &place in order {
+                let (start, links) = (edges.len(), &self.bodies[awake.ids[place as usize]].links);
+                let own = links.iter().filter_map(|&link| edge(Source::Link(link), self.ends(link)));
+                edges.extend(own.filter(|&(leader, _)| leader == place).map(|(_, edge)| edge));
+                edges[start..].sort_by_key(|edge| match edge.source {
+                    Source::Link(Link::Joint(id)) => {
+                        self.joints[id].def().key.map_or((true, 0), |key| (false, key))
+                    }
+                    _ => (true, 0),
+                });
             }
         }
-        for (index, def) in self.step_constraints.iter().enumerate() {
-            if leader(def.ends()).is_some() {
-                ties.push(self.constraint_tie(Source::StepConstraint(index), def, roster));
-            }
-        }
+        let passing = self.step_constraints.iter().enumerate();
+        edges.extend(
+            passing.filter_map(|(index, def)| Some(edge(Source::StepConstraint(index), def.ends())?.1)),
+        );
     }
 
-    fn link_tie(&self, link: Link, roster: &AwakeSet) -> JointConstraint {
-        match link {
-            Link::Constraint(id) => {
-                self.constraint_tie(Source::Link(link), &self.constraints[id].def, roster)
-            }
-            Link::Joint(id) => {
-                let (joint, def) = (&self.joints[id], self.joints[id].def());
-                let rule = Rule::Joint {
-                    kind: def.kind,
-                    length: joint.length,
-                    limits: def.limits,
-                    motor: def.motor,
-                };
-                self.place_tie(Source::Link(link), rule, def.ends(), joint.frames, roster)
-            }
-        }
-    }
-
-    fn constraint_tie(&self, source: Source, def: &ConstraintDef, roster: &AwakeSet) -> JointConstraint {
-        let rule = Rule::Velocity {
-            kind: def.kind,
-            axis: def.other.map_or(def.axis, |other| self.bodies[other].pose.rotation * def.axis),
-            target: def.target_velocity,
-            forces: [def.min_force, def.max_force],
-        };
-        self.place_tie(source, rule, def.ends(), [def.anchor, def.other_anchor].map(Pose::at), roster)
-    }
-
-    fn place_tie(
+    /// Describes a link as the general joint. The anchors' slots are left to the caller.
+    #[inline]
+    pub(super) fn describe(
         &self,
-        source: Source,
-        rule: Rule,
-        ends: Ends,
-        frames: [Pose; 2],
-        roster: &AwakeSet,
-    ) -> JointConstraint {
-        let ids = [Some(ends.0), ends.1];
-        let poses = ids.map(|id| id.map_or(Pose::IDENTITY, |id| self.bodies[id].pose));
-        let slots = ids.map(|id| id.map_or(ABSENT, |id| roster.place(id)));
-        let anchors = [0, 1].map(|side| poses[side].rotation * frames[side].position);
-        let arms =
-            [0, 1].map(|side| roster.at(slots[side]).map_or(Vec3::ZERO, |it| anchors[side] - it.to_center));
-        let rotations = [0, 1].map(|side| poses[side].rotation * frames[side].rotation);
-        let gap = (poses[0].position - poses[1].position) + (anchors[0] - anchors[1]);
-        JointConstraint { source, rule, slots, arms, rotations, gap }
-    }
-
-    pub(super) fn warm_forces(&self, source: Source) -> &[f64] {
-        match source {
-            Source::Link(Link::Joint(id)) => &self.joints[id].warm_forces,
-            Source::Link(Link::Constraint(id)) => std::slice::from_ref(&self.constraints[id].warm_force),
-            Source::StepConstraint(index) => std::slice::from_ref(&self.step_constraints[index].warm_force),
+        edge: &LinkEdge,
+        awake: &AwakeSet,
+        axes: &mut Axes,
+    ) -> (Anchors, JointForces) {
+        let mut row = |def: &ConstraintDef, motor: f64| {
+            axes.set_constraint(def);
+            let frames = [
+                Pose::at(def.anchor),
+                Pose::new(def.other_anchor, Quat::from_rotation_arc(Vec3::X, def.axis)),
+            ];
+            (
+                Anchors { gap: None, ..self.anchors(edge, awake, &frames) },
+                JointForces { motor, ..JointForces::default() },
+            )
+        };
+        match edge.source {
+            Source::StepConstraint(index) => {
+                row(&self.step_constraints[index], self.step_constraints[index].warm_force)
+            }
+            Source::Link(Link::Constraint(id)) => {
+                row(&self.constraints[id].def, self.constraints[id].warm_force)
+            }
+            Source::Link(Link::Joint(id)) => {
+                let joint = &self.joints[id];
+                axes.set_joint(joint);
+                (self.anchors(edge, awake, &joint.frames), joint.forces)
+            }
         }
     }
 
-    /// Whether a tie keeps its bodies awake: it drives them, or holds them to what may move them unannounced.
-    pub(super) fn is_restless(&self, tie: &JointConstraint, roster: &AwakeSet) -> bool {
-        let Source::Link(link) = tie.source else { return true };
-        let drives = match tie.rule {
-            Rule::Velocity { target, forces, .. } => target != 0.0 && forces != [0.0; 2],
-            Rule::Joint { motor, .. } => {
-                motor.is_some_and(|it| it.target_velocity != 0.0 && it.max_force > 0.0)
-            }
-        };
-        drives
-            || tie.slots.iter().any(|&place| roster.at(place).is_some_and(|stance| !stance.is_dynamic))
-            || self.ends(link).iter().any(|id| self.bodies[id].is_character())
+    #[inline]
+    fn anchors(&self, edge: &LinkEdge, awake: &AwakeSet, frames: &[Pose; 2]) -> Anchors {
+        let ([first, second], ids) =
+            (edge.places.map(|place| awake.at(place)), [Some(edge.ends.0), edge.ends.1]);
+        let bodies = [first, second];
+        let poses = [0, 1].map(|side| bodies[side].map_or_else(|| self.pose_of(ids[side]), |body| body.pose));
+        let anchors = [0, 1].map(|side| poses[side].rotation * frames[side].position);
+        Anchors {
+            slots: edge.places,
+            arms: [0, 1].map(|side| bodies[side].map_or(Vec3::ZERO, |body| anchors[side] - body.to_center)),
+            rotations: [0, 1].map(|side| poses[side].rotation * frames[side].rotation),
+            gap: Some((poses[0].position - poses[1].position) + (anchors[0] - anchors[1])),
+        }
     }
 
-    pub(super) fn store_force(&mut self, (source, row, last, mean): (Source, usize, f64, f64)) {
+    /// Whether a link keeps its bodies awake: it drives them, or holds them to what may move them unannounced.
+    #[inline]
+    pub(super) fn is_restless(&self, edge: &LinkEdge, awake: &AwakeSet, axes: &Axes) -> bool {
+        let least = if edge.source.is_lasting() { 0.0 } else { LEAST_DRIVE };
+        let drives = |goal: Goal| matches!(goal, Goal::Motor { speed, forces } if speed.abs() > least && forces != [0.0; 2]);
+        let moves = |(id, place): (BodyId, u32)| {
+            awake.at(place).map_or_else(|| self.bodies[id].is_character(), |it| !it.is_dynamic)
+        };
+        axes.rows.iter().any(|row| drives(row.goal)) || edge.ends.iter().zip(edge.places).any(moves)
+    }
+
+    #[inline]
+    pub(super) fn store_forces(&mut self, JointOutcome { source, forces, mean_motor_force }: JointOutcome) {
         match source {
             Source::Link(Link::Joint(id)) => {
                 let joint = &mut self.joints[id];
-                joint.warm_forces[row] = last;
-                if row == MOTOR_ROW {
-                    joint.motor_force = mean;
-                }
+                (joint.forces, joint.motor_force) = (forces, mean_motor_force);
             }
             Source::Link(Link::Constraint(id)) => {
                 let constraint = &mut self.constraints[id];
-                (constraint.warm_force, constraint.force) = (last, mean);
+                (constraint.warm_force, constraint.force) = (forces.motor, mean_motor_force);
             }
-            Source::StepConstraint(index) => self.step_forces[index] = mean,
+            Source::StepConstraint(index) => self.step_forces[index] = mean_motor_force,
         }
     }
 }

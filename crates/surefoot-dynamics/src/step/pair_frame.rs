@@ -1,14 +1,15 @@
-//! A pair as it stands in this step, and the frames that its contacts pass through.
+//! A pair as it stands at one moment, and the frames that its contacts pass through.
 
-use surefoot_collision::internal::Manifold;
-use surefoot_collision::{Collider, ShapeKind};
-use surefoot_math::{Mat3, Pose, Vec3, max, min};
+use surefoot_collision::{Collider, Mobility, ShapeKind};
+use surefoot_math::{Mat3, Pose, Quat, Vec3, max, min};
 
 use super::awake_set::AwakeBody;
-use super::narrow::Scene;
+use super::midstep::follow_turn;
+use super::scene::Scene;
+use super::seams::Found;
 use crate::contact::{Contact, Forces, Pair, Point};
-use crate::solver::{Touch, padded};
-use crate::tolerances::SLOP;
+use crate::solver::{Support, Touch, padded, rotation_by};
+use crate::tolerances::{MAX_PUSH_OUT_SPEED, SLOP};
 
 /// Points are kept until a body has moved this far on the other, in metres, or would in this step. The two
 /// together leave room in the contact margin, so that no new point is missed.
@@ -17,30 +18,57 @@ const MAX_DRIFT: f64 = 1.5 * SLOP;
 const MAX_DRIFT_SHARE: f64 = 0.02;
 
 /// A pair, with its colliders and bodies at hand.
+#[derive(Clone)]
 pub(super) struct PairFrame<'a> {
-    pair: Pair,
+    pub pair: Pair,
     pub colliders: [&'a Collider; 2],
     pub places: [u32; 2],
-    first: &'a AwakeBody,
+    pub first: &'a AwakeBody,
     pub second: AwakeBody,
     /// Of the second body.
     axes: Mat3,
+    /// From the second body's centre to the first's.
+    offset: Vec3,
     /// The first body's centre and rotation in the second body's frame.
     relative: Pose,
 }
 
 impl<'a> PairFrame<'a> {
+    /// As the step begins.
     #[inline(always)]
     pub fn new(scene: Scene<'a>, pair: Pair) -> Self {
         let colliders = [&scene.colliders[pair.first], &scene.colliders[pair.second]];
-        let places = colliders.map(|collider| scene.roster.place(collider.body()));
-        let first = &scene.roster.stances[places[0] as usize];
-        let second =
-            scene.roster.at(places[1]).copied().unwrap_or(AwakeBody::still(colliders[1].owner().pose));
-        let axes = Mat3::from(second.pose.rotation);
-        let center = axes.transpose_mul((first.pose.position - second.pose.position) + first.to_center);
+        let places = colliders.map(|collider| scene.awake.place(collider.body()));
+        let (first, second) = (&scene.awake.bodies[places[0] as usize], scene.body_of(colliders[1]));
+        let (axes, offset) = (Mat3::from(second.pose.rotation), first.offset_from(&second));
+        let center = axes.transpose_mul(offset + second.to_center);
         let relative = Pose::new(center, second.pose.rotation.inverse() * first.pose.rotation);
-        Self { pair, colliders, places, first, second, axes, relative }
+        Self { pair, colliders, places, first, second, axes, offset, relative }
+    }
+
+    /// As it is forecast to stand after a share of the step, if its bodies make these turns in all of it.
+    pub fn later(&self, time: f64, turns: [Vec3; 2]) -> Self {
+        let ([own, other], second) = (turns.map(|turn| rotation_by(turn * time)), &self.second);
+        let (rotation, offset) =
+            (other * second.pose.rotation, self.offset + (self.first.shift - second.shift) * time);
+        let center = rotation.inverse() * (offset + other * second.to_center);
+        let relative = Pose::new(center, rotation.inverse() * own * self.first.pose.rotation);
+        Self { axes: rotation.into(), offset, relative, ..self.clone() }
+    }
+
+    #[inline]
+    pub fn support(&self) -> Support {
+        match self.colliders[1].owner().mobility {
+            Mobility::Dynamic => Support::Dynamic,
+            Mobility::Static => Support::Static,
+            _ => Support::Kinematic,
+        }
+    }
+
+    /// Turns the first collider's axes into the second body's.
+    #[inline]
+    pub fn view_rotation(&self) -> Quat {
+        self.relative.rotation * self.colliders[0].def().local_pose.rotation
     }
 
     /// How far the first body has moved and turned on the second since a contact's points were found.
@@ -54,41 +82,61 @@ impl<'a> PairFrame<'a> {
     #[inline]
     pub fn can_keep(&self, contact: &Contact) -> bool {
         let (first, second) = (self.first, &self.second);
-        // The normal would roll along with a round second body.
+        // The normal would roll along with a round second body, for which new points are cheap.
         let rolls = !self.pair.scenery
-            && !matches!(self.colliders[1].shape().kind(), ShapeKind::Cuboid { .. } | ShapeKind::Hull(_));
-        if first.disturbed || second.disturbed || rolls || first.travel + second.travel > MAX_DRIFT {
+            && matches!(
+                self.colliders[1].shape().kind(),
+                ShapeKind::Sphere { .. } | ShapeKind::Capsule { .. }
+            );
+        let slides = || {
+            (first.shift - second.shift_at(self.offset)).length()
+                + (first.turn - second.turn).length() * first.radius
+        };
+        if first.disturbed
+            || second.disturbed
+            || rolls
+            || first.travel + second.travel > MAX_DRIFT && slides() > MAX_DRIFT
+        {
             return false;
         }
         let [shift, turn] = self.drift(contact);
         shift.length() + turn.length() * first.radius < min(MAX_DRIFT, MAX_DRIFT_SHARE * first.radius)
     }
 
-    pub fn empty_contact(&self, patch: usize, old: &[Contact]) -> Contact {
+    /// A contact without points, along an axis of the first collider.
+    pub fn empty_contact(&self, axis: Vec3, material: u16) -> Contact {
         Contact {
             pair: self.pair,
-            patch: patch as u32,
+            patch: 0,
             bodies: self.colliders.map(Collider::body),
             found_at: self.relative,
-            normal: [0.0; 3],
+            normal: (self.view_rotation() * axis).into(),
             points: Default::default(),
             forces: Forces::default(),
-            material: old.first().map_or(0, |contact| contact.material),
+            material,
             touching: false,
+            is_trapped: false,
         }
     }
 
-    /// Fills a contact from a manifold in the first collider's frame.
-    pub fn fill(&self, contact: &mut Contact, manifold: &Manifold) {
-        let local = self.colliders[0].def().local_pose;
-        let axes = Mat3::from(self.relative.rotation * local.rotation);
-        let origin = self.relative.rotation * local.position - self.axes.transpose_mul(self.first.to_center);
-        contact.normal = (axes * manifold.normal).into();
+    /// The contact for a manifold in the first collider's frame.
+    pub fn contact(&self, Found { manifold, seen, time, .. }: &Found) -> Contact {
+        let mut contact = self.empty_contact(manifold.normal, seen.material);
+        let center = self.first.pose.rotation.inverse() * self.first.to_center;
+        let origin = self.relative.rotation * (self.colliders[0].def().local_pose.position - center);
+        let axes = Mat3::from(self.view_rotation());
         contact.points.count = manifold.points().len() as u8;
         for (point, found) in contact.points.slots.iter_mut().zip(manifold.points()) {
             let arm = origin + axes * (found.position + manifold.normal * found.separation);
             *point = Point { arm: arm.into(), separation: found.separation as f32 };
         }
+        let turn = self.first.turn - self.second.turn;
+        if manifold.on_face && *time == 0.0 && turn.length() * self.first.radius > MAX_DRIFT {
+            let (pose, half) =
+                (Pose::new(origin, self.view_rotation()), rotation_by(self.axes.transpose_mul(turn) * 0.5));
+            follow_turn(&mut contact, self.colliders[0].shape().kind(), pose, half);
+        }
+        contact
     }
 
     /// The contact as the solver wants it, with its separations brought up to date.
@@ -99,8 +147,7 @@ impl<'a> PairFrame<'a> {
         let mut points = [[0.0; 4]; 4];
         for (out, point) in points.iter_mut().zip(contact.points()) {
             let arm = Vec3::from(point.arm);
-            *out = padded(self.axes * arm);
-            out[3] = point.separation + (approach + tilt.dot(arm)) as f32;
+            *out = padded(self.axes * arm, point.separation + (approach + tilt.dot(arm)) as f32);
         }
         let [own, other] = self.colliders.map(|collider| &collider.def().material);
         let belt = match own.surface_velocity == Vec3::ZERO && other.surface_velocity == Vec3::ZERO {
@@ -108,14 +155,22 @@ impl<'a> PairFrame<'a> {
             false => self.axes * other.surface_velocity - self.first.pose.rotation * own.surface_velocity,
         };
         Touch {
-            normal: padded(self.axes * normal),
-            offset: padded(self.axes * self.relative.position - self.second.to_center),
-            belt: padded(belt),
-            points,
-            point_count: contact.points().len(),
-            forces: contact.forces,
+            normal: (self.axes * normal).into(),
             friction: (own.friction * other.friction).sqrt() as f32,
+            offset: self.offset.into(),
+            max_force: f32::MAX,
+            belt: belt.into(),
+            push_out: MAX_PUSH_OUT_SPEED as f32,
+            points,
+            forces: contact.forces,
             restitution: max(own.restitution, other.restitution) as f32,
+            point_count: contact.points.count.into(),
         }
+    }
+
+    /// How far the gap at a point of a touch is forecast to close in the step.
+    pub fn approach(&self, normal: [f32; 3], [x, y, z, _]: [f32; 4]) -> f64 {
+        let arm = Vec3::from([x, y, z]);
+        (self.second.shift_at(arm + self.offset) - self.first.shift_at(arm)).dot(normal.into())
     }
 }

@@ -82,6 +82,19 @@ impl Lab {
         self.frame.rotation.inverse() * self.body(id).velocity()
     }
 
+    /// About its centre of mass.
+    pub fn angular_momentum(&self, id: BodyId) -> Vec3 {
+        self.body(id).inverse_inertia().try_inverse().unwrap() * self.body(id).angular_velocity()
+    }
+
+    /// Of motion, spin and height.
+    pub fn energy(&self, id: BodyId) -> f64 {
+        let body = self.body(id);
+        let per_kilogram =
+            0.5 * body.velocity().length_squared() - self.dynamics.gravity().dot(body.center_of_mass());
+        body.mass() * per_kilogram + 0.5 * self.angular_momentum(id).dot(body.angular_velocity())
+    }
+
     pub fn hash(&self) -> [StateHash; 2] {
         [surefoot_core::hash(&self.colliders), surefoot_core::hash(&self.dynamics)]
     }

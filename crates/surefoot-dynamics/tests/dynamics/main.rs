@@ -2,9 +2,13 @@
 
 mod bodies;
 mod fixture;
+mod impacts;
 mod input;
 mod joints;
+mod laws;
+mod linkages;
 mod rollback;
 mod rows;
 mod stacks;
 mod surfaces;
+mod turning;

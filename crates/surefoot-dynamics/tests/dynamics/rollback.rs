@@ -108,6 +108,62 @@ fn threads_change_nothing() {
 }
 
 #[test]
+fn an_island_has_the_same_bits_whatever_its_ids() {
+    let play = |is_reversed: bool| {
+        let mut lab = Lab::default();
+        let mut defs: Vec<_> = (0..20_u8)
+            .zip(convex_shapes().into_iter().cycle())
+            .map(|(index, shape)| {
+                dynamic(
+                    shape,
+                    [0.3 * sin(index.into()), 0.5 + 0.9 * f64::from(index), 0.1 * f64::from(index % 3)],
+                )
+            })
+            .chain([
+                floor(),
+                fixed(cuboid([0.1, 9.0, 9.0]), [1.0, 0.0, 0.0]),
+                fixed(cuboid([0.1, 9.0, 9.0]), [-1.0, 0.0, 0.0]),
+            ])
+            .zip(0..)
+            .map(|(def, key)| def.with_key(key))
+            .collect();
+        let mut keys: Vec<u64> = (1..5).collect();
+        if is_reversed {
+            defs.reverse();
+            keys.reverse();
+            defs.insert(7, dynamic(cube(0.5), [30.0, 9.0, 0.0]).with_velocity([40.0, 0.0, 0.0]));
+        }
+        defs.into_iter().for_each(|def| _ = lab.add(def));
+        for key in keys {
+            let (hub, other) = (lab.keyed(0), lab.keyed(key));
+            let rope =
+                JointDef::distance(hub, lab.position(hub), lab.position(other)).with_limits(0.0, key as f64);
+            lab.dynamics
+                .create_joint(rope.with_other(other).with_collide_connected(true).with_key(key))
+                .unwrap();
+        }
+        lab.run(200);
+        Vec::from_iter((0..20).map(|key| lab.body(lab.keyed(key)).pose()))
+    };
+    assert_eq!(play(false), play(true));
+}
+
+#[test]
+fn too_many_pairs_are_refused_until_the_bodies_are_gone() {
+    let mut lab = Lab::default();
+    let crowd: Vec<_> = (0..1500).map(|_| lab.add(dynamic(cube(0.5), Vec3::ZERO))).collect();
+    let before = lab.hash();
+    let error = lab.dynamics.step(&mut lab.colliders, &mut lab.workspace, DT, 4).unwrap_err();
+    assert!(error.to_string().contains("more than 1048576"), "{error}");
+    assert_eq!(lab.hash(), before);
+    for (index, &id) in crowd.iter().enumerate() {
+        lab.change(id, BodyChange::Teleport(Pose::at([2.0 * index as f64, 0.0, 0.0])));
+    }
+    lab.run(1);
+    assert_eq!(lab.dynamics.step_count(), 1);
+}
+
+#[test]
 fn damaged_bytes_are_refused_or_harmless() {
     let mut lab = playground(8);
     (0..105).for_each(|_| _ = lab.play());

@@ -130,3 +130,39 @@ fn bodies_that_creep_together_still_meet() {
     let overlap = greatest(lab.watch(400, |lab| 1.0 - lab.position(left).distance(lab.position(right))));
     near(overlap, 0.0, 1e-4);
 }
+
+#[test]
+fn a_column_of_twenty_stands_awake() {
+    let mut lab = Lab::floored();
+    let place = |level: i32| [0.01 * f64::from(level % 2), f64::from(level) + 0.5, 0.0];
+    let column: Vec<_> =
+        (0..20).map(|level| lab.add(dynamic(cube(0.5), place(level)).with_can_sleep(false))).collect();
+    lab.run(3600);
+    near_point(lab.position(column[19]), place(19), 0.08);
+    near_point(lab.velocity(column[19]), Vec3::ZERO, 0.01);
+}
+
+#[test]
+fn a_box_dropped_flat_lands_where_it_was_dropped() {
+    for (block, floor) in
+        [(cube(0.4), cuboid([9.0, 0.5, 9.0])), (hull_box([0.4; 3]), mesh_box([9.0, 0.5, 9.0]))]
+    {
+        everywhere(|mut lab| {
+            lab.add(fixed(floor.clone(), [0.0, -0.5, 0.0]));
+            let body = lab.add(dynamic(block.clone(), [0.1, 3.0, 0.2]));
+            lab.run(120);
+            near_point(lab.position(body), [0.1, 0.4, 0.2], 1e-3);
+        });
+    }
+}
+
+#[test]
+fn bodies_made_at_one_point_part_gently() {
+    let mut lab = Lab::default().weightless();
+    let crowd: Vec<_> = (0..20).map(|_| lab.add(dynamic(sphere(0.4), Vec3::ZERO))).collect();
+    let places = lab.watch(60, |lab| Vec::from_iter(crowd.iter().map(|&id| lab.position(id))));
+    let moves =
+        places.windows(2).flat_map(|ticks| ticks[0].iter().zip(&ticks[1]).map(|(a, b)| a.distance(*b)));
+    let fastest = greatest(moves) / DT;
+    assert!((0.5..5.0).contains(&fastest), "{fastest}");
+}

@@ -31,6 +31,8 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
             key,
         }
     );
+    // Other engines must be asked to sweep a body against moving ones. Here every body is.
+    table.get::<bool>("bullet")?;
     let (surface, colliders) = (surface(table)?, table.tables("collider")?);
     match table.value("shape") {
         Some(shape) => def.colliders.push(table.accept(surface.on(shape::read(shape, open)?.into()))?),

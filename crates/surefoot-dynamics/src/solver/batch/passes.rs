@@ -1,141 +1,178 @@
 //! The passes of a substep.
 
-use super::{Batch, Point, Tangent, Twist, Twists};
+use super::normals::Demand;
+use super::{Batch, Narrowed, Twists, relative};
 use crate::solver::lanes::{Lanes, Vector};
-use crate::solver::{Softness, StepContext};
-use crate::tolerances::{FIRST_TOUCH, MAX_PUSH_OUT_SPEED};
+use crate::solver::{Pass, Softness, Spatial, StepContext};
+use crate::tolerances::FIRST_TOUCH;
 
 impl<L: Lanes> Batch<L> {
-    /// Applies the last substep's impulses.
-    pub fn warm_start<const BOTH: bool>(&mut self, velocities: &mut [Twist]) {
-        let (mut bodies, mut load) = (self.gather::<BOTH>(velocities), L::splat(0.0));
-        for point in &self.points[..self.point_count] {
-            point.levers.apply::<BOTH>(&mut bodies.angular, point.impulse);
-            load += point.impulse;
-        }
-        let [u, v] = &self.tangents;
-        u.levers.apply::<BOTH>(&mut bodies.angular, u.impulse);
-        v.levers.apply::<BOTH>(&mut bodies.angular, v.impulse);
-        self.twist.apply::<BOTH>(&mut bodies.angular, self.twist_impulse);
-        self.push::<BOTH>(
-            &mut bodies,
-            self.normal * load + u.direction * u.impulse + v.direction * v.impulse,
-        );
-        self.scatter::<BOTH>(&bodies, velocities);
-    }
-
-    /// Stops the points from closing more than their gaps, and pushes overlaps out like a damped spring.
-    pub fn solve<const BOTH: bool>(
+    #[inline(always)]
+    pub fn run<const BOTH: bool>(
         &mut self,
-        velocities: &mut [Twist],
+        pass: Pass,
+        velocities: &mut [Spatial],
+        drifts: &[Narrowed],
         context: &StepContext,
         soft: Softness,
     ) {
-        let [zero, one, inverse_h] = [0.0, 1.0, context.inverse_h as f32].map(L::splat);
-        let [rate, mass_scale, impulse_scale, fastest] =
-            [soft.rate * soft.mass_scale, soft.mass_scale, soft.impulse_scale, -MAX_PUSH_OUT_SPEED]
-                .map(|value| L::splat(value as f32));
-        let mut bodies = self.gather::<BOTH>(velocities);
-        self.solve_normals::<BOTH>(&mut bodies, |point, speed| {
+        match (pass, self.normals.count) {
+            (Pass::WarmStart, _) => self.warm_start::<BOTH>(velocities),
+            (Pass::Solve, 1) => self.solve::<BOTH, 1>(velocities, context, soft),
+            (Pass::Solve, _) => self.solve::<BOTH, 4>(velocities, context, soft),
+            (Pass::Relax, 1) => self.relax::<BOTH, 1>(velocities, drifts, context),
+            (Pass::Relax, _) => self.relax::<BOTH, 4>(velocities, drifts, context),
+        }
+    }
+
+    fn warm_start<const BOTH: bool>(&self, velocities: &mut [Spatial]) {
+        let (mut changes, mut loads) = (Twists::default(), [L::splat(0.0); 3]);
+        for point in &self.normals.points[..self.normals.count] {
+            let [push, first, second] = loads;
+            loads = [
+                push + point.impulse,
+                first + point.tilts[0] * point.impulse,
+                second + point.tilts[1] * point.impulse,
+            ];
+        }
+        self.turn_by_normals::<BOTH>(&mut changes.angular, loads);
+        self.twist.apply::<BOTH>(&mut changes.angular, self.friction.twist_impulse);
+        self.finish::<BOTH>(changes.angular, loads[0], self.friction.impulses, velocities);
+    }
+
+    /// Stops the points from closing more than their gaps, and pushes overlaps out like a damped spring.
+    fn solve<const BOTH: bool, const N: usize>(
+        &mut self,
+        velocities: &mut [Spatial],
+        context: &StepContext,
+        soft: Softness,
+    ) {
+        let [zero, inverse_h, rate, leak, softened] =
+            [0.0, context.inverse_h, soft.rate, soft.leak, 1.0 / (1.0 + soft.leak)]
+                .map(|it| L::splat(it as f32));
+        let bodies = self.gather::<BOTH>(|slot| (&velocities[slot]).into());
+        let (rates, fastest, most) =
+            (self.normal_rates::<BOTH>(&bodies), -self.normals.push_out, self.normals.max_impulse);
+        let demands = std::array::from_fn(|index| {
+            let point = &self.normals.points[index];
             let gap = point.separation;
-            let bias = gap.if_above(zero, gap * inverse_h, (gap * rate).at_least(fastest));
-            let kept = point.impulse * gap.if_above(zero, one, one - impulse_scale);
-            let wanted = kept - point.mass * bias - point.mass * gap.if_above(zero, one, mass_scale) * speed;
-            replace(&mut point.impulse, wanted.at_least(zero))
+            let spring = (gap * rate).at_least(fastest) + leak * self.normals.give::<N>(index);
+            let residual = -(point.rate(rates) + gap.if_above(zero, gap * inverse_h, spring));
+            Demand { residual, mass: gap.if_above(zero, point.mass, point.mass * softened), most }
         });
-        self.solve_friction::<BOTH>(&mut bodies);
-        self.scatter::<BOTH>(&bodies, velocities);
+        let added = self.normals.solve::<N>(demands);
+        self.solve_friction::<BOTH, N>(bodies, added, velocities);
     }
 
     /// Measures the gaps after the bodies have moved, and takes back the speed that pushing out gave them.
-    pub fn relax<const BOTH: bool>(
+    fn relax<const BOTH: bool, const N: usize>(
         &mut self,
-        velocities: &mut [Twist],
-        drifts: &[Twist],
+        velocities: &mut [Spatial],
+        drifts: &[Narrowed],
         context: &StepContext,
     ) {
         let [zero, inverse_h, arrived] = [0.0, context.inverse_h as f32, FIRST_TOUCH as f32].map(L::splat);
-        let moved = self.gather::<BOTH>(drifts);
-        let centers = moved.relative::<BOTH>().dot(self.normal);
-        for point in &mut self.points[..self.point_count] {
-            point.separation = point.first_separation + centers + point.levers.rate::<BOTH>(&moved.angular);
-        }
-        let mut bodies = self.gather::<BOTH>(velocities);
-        self.solve_normals::<BOTH>(&mut bodies, |point, speed| {
-            let bias = point.separation.at_least(zero) * inverse_h;
-            let wanted = (point.impulse - point.mass * bias - point.mass * speed).at_least(zero);
-            // A point that has yet to arrive is left to the next substep, so that no impact spans two steps.
-            let wanted =
-                wanted.at_most(point.separation.if_above(arrived, point.impulse, L::splat(f32::MAX)));
-            point.total += wanted;
-            replace(&mut point.impulse, wanted)
-        });
-        self.solve_friction::<BOTH>(&mut bodies);
-        self.scatter::<BOTH>(&bodies, velocities);
+        self.measure_gaps::<BOTH, N>(drifts);
+        let bodies = self.gather::<BOTH>(|slot| (&velocities[slot]).into());
+        let (rates, most) = (self.normal_rates::<BOTH>(&bodies), self.normals.max_impulse);
+        let added =
+            self.normals.solve::<N>(std::array::from_fn(|index| &self.normals.points[index]).map(|point| {
+                Demand {
+                    residual: -(point.rate(rates) + point.separation.at_least(zero) * inverse_h),
+                    mass: point.mass,
+                    // A point that has yet to arrive is left to the next substep, so that no impact spans two steps.
+                    most: point.separation.if_above(arrived, point.impulse, most),
+                }
+            }));
+        self.solve_friction::<BOTH, N>(bodies, added, velocities);
     }
 
-    /// Gives the points that were hit in this step their speed of rebound.
-    pub fn bounce<const BOTH: bool>(&mut self, velocities: &mut [Twist]) {
-        let (mut bodies, zero) = (self.gather::<BOTH>(velocities), L::splat(0.0));
-        self.solve_normals::<BOTH>(&mut bodies, |point, speed| {
-            let wanted = (point.bounce_impulse + point.mass * (point.rebound - speed)).at_least(zero);
-            replace(
-                &mut point.bounce_impulse,
-                point.rebound.at_most(point.total).if_above(zero, wanted, zero),
-            )
-        });
-        self.scatter::<BOTH>(&bodies, velocities);
-    }
-
-    /// `correct` gets each point with the speed at which it parts, and returns an impulse to add.
     #[inline(always)]
-    fn solve_normals<const BOTH: bool>(
+    pub fn end_substep(&mut self) {
+        let normals = &mut self.normals;
+        normals.points[..normals.count].iter().for_each(|point| normals.total += point.impulse);
+    }
+
+    #[inline(always)]
+    pub fn measure_gaps<const BOTH: bool, const N: usize>(&mut self, drifts: &[Narrowed]) {
+        let moved = self.normal_rates::<BOTH>(&self.gather::<BOTH>(|slot| drifts[slot]));
+        for point in &mut self.normals.points[..N] {
+            point.separation = point.first_separation + point.rate(moved);
+        }
+    }
+
+    /// The rates of the push and the two tilts.
+    #[inline(always)]
+    fn normal_rates<const BOTH: bool>(&self, bodies: &Twists<L>) -> [L; 3] {
+        let spin = relative::<BOTH, L>(&bodies.angular);
+        [
+            self.push.rate::<BOTH>(bodies),
+            self.slides[0].direction.dot(spin),
+            self.slides[1].direction.dot(spin),
+        ]
+    }
+
+    #[inline(always)]
+    fn turn_by_normals<const BOTH: bool>(&self, angular: &mut [Vector<L>; 2], [push, first, second]: [L; 3]) {
+        self.push.spins.apply::<BOTH>(angular, push);
+        self.tilts[0].apply::<BOTH>(angular, first);
+        self.tilts[1].apply::<BOTH>(angular, second);
+    }
+
+    /// Ends a pass that has `added` to the normals.
+    #[inline(always)]
+    fn solve_friction<const BOTH: bool, const N: usize>(
         &mut self,
-        bodies: &mut Twists<L>,
-        correct: impl Fn(&mut Point<L>, L) -> L,
+        mut bodies: Twists<L>,
+        added: [L; 3],
+        velocities: &mut [Spatial],
     ) {
-        let (mut centers, mut added) = (bodies.relative::<BOTH>().dot(self.normal), L::splat(0.0));
-        for point in &mut self.points[..self.point_count] {
-            let change = correct(point, centers + point.levers.rate::<BOTH>(&bodies.angular));
-            point.levers.apply::<BOTH>(&mut bodies.angular, change);
-            centers += self.linear_response * change;
-            added += change;
-        }
-        self.push::<BOTH>(bodies, self.normal * added);
-    }
-
-    #[inline(always)]
-    fn solve_friction<const BOTH: bool>(&mut self, bodies: &mut Twists<L>) {
-        let (mut load, mut moment) = (L::splat(0.0), L::splat(0.0));
-        for point in &self.points[..self.point_count] {
+        let (mut load, mut moment, mut spins) = (L::splat(0.0), L::splat(0.0), [Vector::default(); 2]);
+        for point in &self.normals.points[..N] {
             (load, moment) = (load + point.impulse, moment + point.impulse * point.radius);
         }
-        let limit = self.friction * moment;
-        let wanted = self.twist_impulse - self.twist_mass * self.twist.rate::<BOTH>(&bodies.angular);
-        let change = replace(&mut self.twist_impulse, wanted.at_least(-limit).at_most(limit));
-        self.twist.apply::<BOTH>(&mut bodies.angular, change);
+        self.turn_by_normals::<BOTH>(&mut spins, added);
+        let friction = &mut self.friction;
 
-        let (centers, [u, v]) = (bodies.relative::<BOTH>(), &mut self.tangents);
-        let wanted = |tangent: &Tangent<L>| {
-            let slip = centers.dot(tangent.direction) + tangent.levers.rate::<BOTH>(&bodies.angular);
-            tangent.impulse - self.tangent_mass * (slip - tangent.belt_speed)
+        let spin = relative::<BOTH, L>(&bodies.angular) + relative::<BOTH, L>(&spins);
+        let wanted = friction.twist_impulse - friction.twist_mass * self.push.direction.dot(spin);
+        let limit = friction.coefficient * moment;
+        self.twist.apply::<BOTH>(
+            &mut spins,
+            replace(&mut friction.twist_impulse, wanted.at_least(-limit).at_most(limit)),
+        );
+
+        bodies.angular = [bodies.angular[0] + spins[0], bodies.angular[1] + spins[1]];
+        let wanted = |index: usize| {
+            let slip = self.slides[index].rate::<BOTH>(&bodies) - friction.belt_speeds[index];
+            friction.impulses[index] - friction.mass * slip
         };
-        let (along_u, along_v, limit) = (wanted(u), wanted(v), self.friction * load);
-        let length = (along_u * along_u + along_v * along_v).sqrt();
+        let (first, second, limit) = (wanted(0), wanted(1), friction.coefficient * load);
+        let length = (first * first + second * second).sqrt();
         let share = length.if_above(limit, limit / length, L::splat(1.0));
-        let changes = [replace(&mut u.impulse, along_u * share), replace(&mut v.impulse, along_v * share)];
-        u.levers.apply::<BOTH>(&mut bodies.angular, changes[0]);
-        v.levers.apply::<BOTH>(&mut bodies.angular, changes[1]);
-        let impulse = u.direction * changes[0] + v.direction * changes[1];
-        self.push::<BOTH>(bodies, impulse);
+        let slides = [
+            replace(&mut friction.impulses[0], first * share),
+            replace(&mut friction.impulses[1], second * share),
+        ];
+        self.finish::<BOTH>(spins, added[0], slides, velocities);
     }
 
+    /// Adds to the bodies the changes of spin so far, the linear part of the push, and all of the slides.
     #[inline(always)]
-    fn push<const BOTH: bool>(&self, bodies: &mut Twists<L>, impulse: Vector<L>) {
-        bodies.linear[0] = bodies.linear[0] + self.inverse_mass[0].times(impulse);
-        if BOTH {
-            bodies.linear[1] = bodies.linear[1] - self.inverse_mass[1].times(impulse);
-        }
+    fn finish<const BOTH: bool>(
+        &self,
+        mut angular: [Vector<L>; 2],
+        push: L,
+        slides: [L; 2],
+        velocities: &mut [Spatial],
+    ) {
+        let [first, second] = &self.slides;
+        first.spins.apply::<BOTH>(&mut angular, slides[0]);
+        second.spins.apply::<BOTH>(&mut angular, slides[1]);
+        let impulse = self.push.direction * push + first.direction * slides[0] + second.direction * slides[1];
+        let linear =
+            [self.inverse_mass[0].times(impulse), Vector::default() - self.inverse_mass[1].times(impulse)];
+        self.scatter::<BOTH>(&Twists { linear, angular }, velocities);
     }
 }
 

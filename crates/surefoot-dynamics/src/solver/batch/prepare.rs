@@ -1,143 +1,191 @@
 //! Fills a batch at the start of a step, and reads it at the end.
 
-use super::{Batch, Levers, Point, Response, Tangent, Twist};
+use super::normals::{Point, inverse};
+use super::{Batch, Friction, LinearRow, Spins};
 use crate::contact::Forces;
+use crate::solver::bodies::{Response, SINK};
+use crate::solver::graph::Member;
 use crate::solver::lanes::{Lanes, MAX_LANES, Vector};
-use crate::solver::{Outcome, StepContext, Touch};
-use crate::tolerances::{LEAST_BOUNCE_SPEED, SLOP};
+use crate::solver::{Outcome, StepContext, Support, Touch, padded};
+use crate::tolerances::SLOP;
 
-/// An inverse mass below this is that of something immovable, and its inverse would overflow.
-const LEAST_RESPONSE: f32 = 1e-30;
+/// Two loose bodies touch in a spot, whose radius is this share of its arm. Its friction against twisting is what
+/// stills a barrel that rocks in a heap.
+const SPOT: f64 = 0.02;
 
+type Touches<'a> = [&'a Touch; MAX_LANES];
+
+/// A vector and a number of each lane's touch.
 #[inline(always)]
-fn inverse<L: Lanes>(response: L) -> L {
-    response.if_above(L::splat(LEAST_RESPONSE), L::splat(1.0) / response, L::splat(0.0))
+fn load<L: Lanes>(touches: Touches<'_>, fields: impl Fn(&Touch) -> ([f32; 3], f32)) -> (Vector<L>, L) {
+    let [x, y, z, number] = L::columns(|lane| {
+        let ([x, y, z], number) = fields(touches[lane]);
+        [x, y, z, number]
+    });
+    (Vector { x, y, z }, number)
 }
 
 impl<L: Lanes> Batch<L> {
-    /// Fills in all but `read` and `write`, which are set already.
-    pub fn prepare<const BOTH: bool>(
+    pub fn prepare(
         &mut self,
-        touches: [&Touch; MAX_LANES],
+        members: &[Member],
+        support: Support,
+        touches: &[Touch],
         responses: &[Response],
-        velocities: &[Twist],
         context: &StepContext,
     ) {
-        let (zero, h) = (L::splat(0.0), L::splat(context.h as f32));
-        let column = |side: usize, column: usize| match side == 0 || BOTH {
-            true => Vector::gather(|lane| responses[self.read[side][lane] as usize][column]),
-            false => Vector::default(),
-        };
-        let inertia =
-            [[column(0, 1), column(0, 2), column(0, 3)], [column(1, 1), column(1, 2), column(1, 3)]];
-        self.inverse_mass = [column(0, 0), column(1, 0)];
-        let both_masses = self.inverse_mass[0] + self.inverse_mass[1];
-        let normal = Vector::gather(|lane| touches[lane].normal);
-        let offset = Vector::gather(|lane| touches[lane].offset);
-        let levers = |arm: Vector<L>, axis: Vector<L>| {
-            let second = if BOTH { (arm + offset).cross(axis) } else { Vector::default() };
-            Levers::new::<BOTH>([arm.cross(axis), second], &inertia)
-        };
-        self.normal = normal;
-        self.linear_response = both_masses.times(normal).dot(normal);
-        self.friction = L::from_fn(|lane| touches[lane].friction);
-        self.point_count = touches.iter().map(|touch| touch.point_count).fold(0, usize::max);
-
-        let count = L::from_fn(|lane| touches[lane].point_count as f32);
-        let forces = L::columns(|lane| touches[lane].forces.normal);
-        let mut arms = [Vector::default(); 4];
-        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
-            let [x, y, z, separation] = L::columns(|lane| touches[lane].points[index]);
-            let if_present = |value| count.if_above(L::splat(index as f32), value, zero);
-            arms[index] = Vector { x, y, z };
-            point.levers = levers(arms[index], normal);
-            point.mass =
-                if_present(inverse(self.linear_response + point.levers.coupling::<BOTH>(&point.levers)));
-            (point.first_separation, point.separation) = (separation, separation);
-            (point.impulse, point.total) = (point.mass.if_above(zero, forces[index] * h, zero), zero);
+        // A spare lane repeats the first, and its results are thrown away.
+        let lanes: [Member; MAX_LANES] =
+            std::array::from_fn(|lane| *members.get(lane).unwrap_or(&members[0]));
+        self.read = [0, 1].map(|side| lanes.map(|member| member.slots[side]));
+        self.write = self.read;
+        self.write.iter_mut().for_each(|side| side[members.len()..].fill(SINK));
+        if support != Support::Dynamic {
+            self.write[1] = [SINK; MAX_LANES];
         }
-
-        let middle = self.find_middle(&arms);
-        let belt = Vector::gather(|lane| touches[lane].belt);
-        let [x, y, z, twist] = L::columns(|lane| {
-            let Forces { friction: [x, y, z], twist, .. } = touches[lane].forces;
-            [x, y, z, twist]
-        });
-        for (tangent, direction) in self.tangents.iter_mut().zip(normal.tangents()) {
-            let (belt_speed, impulse) = (belt.dot(direction), Vector { x, y, z }.dot(direction) * h);
-            *tangent = Tangent { direction, levers: levers(middle, direction), belt_speed, impulse };
-        }
-        self.tangent_mass = inverse(self.greatest_tangent_response::<BOTH>(both_masses));
-        self.twist = Levers::new::<BOTH>([normal; 2], &inertia);
-        (self.twist_mass, self.twist_impulse) =
-            (inverse(self.twist.coupling::<BOTH>(&self.twist)), twist * h);
-
-        self.bounces = touches.iter().any(|touch| touch.restitution > 0.0);
-        if self.bounces {
-            self.aim_bounces::<BOTH>(L::from_fn(|lane| touches[lane].restitution), velocities);
+        let touches = lanes.map(|member| &touches[member.touch as usize]);
+        let (soft, spot) =
+            if support == Support::Dynamic { (context.contact, SPOT) } else { (context.scenery, 0.0) };
+        let [h, leak, spot] = [context.h, soft.leak, spot].map(|value| L::splat(value as f32));
+        match (support, touches.iter().all(|touch| touch.point_count == 1)) {
+            (Support::Static, true) => self.fill::<false, 1>(touches, responses, [h, leak, spot]),
+            (Support::Static, false) => self.fill::<false, 4>(touches, responses, [h, leak, spot]),
+            (_, true) => self.fill::<true, 1>(touches, responses, [h, leak, spot]),
+            (_, false) => self.fill::<true, 4>(touches, responses, [h, leak, spot]),
         }
     }
 
-    /// Where friction acts: among the points that are nearest to touching. Sets each point's radius.
+    fn fill<const BOTH: bool, const N: usize>(
+        &mut self,
+        touches: Touches<'_>,
+        responses: &[Response],
+        [h, leak, spot]: [L; 3],
+    ) {
+        let side = |side: usize| {
+            let own = self.read[side].map(|slot| &responses[slot as usize]);
+            let column = |pick: fn(&Response) -> _| Vector::gather(|lane| padded(pick(own[lane]), 0.0));
+            let inertia = [
+                column(|it| it.inverse_inertia.x),
+                column(|it| it.inverse_inertia.y),
+                column(|it| it.inverse_inertia.z),
+            ];
+            (column(|it| it.inverse_mass), inertia)
+        };
+        let (first, second) = (side(0), if BOTH { side(1) } else { Default::default() });
+        let (masses, inertia) = (first.0 + second.0, [first.1, second.1]);
+        self.inverse_mass = [first.0, second.0];
+
+        let (normal, coefficient) = load::<L>(touches, |touch| (touch.normal, touch.friction));
+        let (offset, max_force) = load::<L>(touches, |touch| (touch.offset, touch.max_force));
+        let (belt, push_out) = load::<L>(touches, |touch| (touch.belt, touch.push_out));
+        let (tangents, present) = (normal.tangents(), L::from_fn(|lane| touches[lane].point_count as f32));
+        let middle = self.place_points::<N>(touches, present, normal, tangents, spot);
+        let row = |direction: Vector<L>| {
+            let levers = [
+                middle.cross(direction),
+                if BOTH { (middle + offset).cross(direction) } else { Vector::default() },
+            ];
+            LinearRow { direction, levers, spins: Spins::new::<BOTH>(levers, &inertia) }
+        };
+        let about = |axis: Vector<L>| Spins::new::<BOTH>([axis; 2], &inertia);
+        (self.push, self.slides) = (row(normal), [row(tangents[0]), row(tangents[1])]);
+        (self.twist, self.tilts) = (about(normal), [about(tangents[0]), about(tangents[1])]);
+
+        let coupling = |a: &LinearRow<L>, b: &LinearRow<L>| {
+            masses.times(a.direction).dot(b.direction) + a.spins.coupling::<BOTH>(b.levers)
+        };
+        let tilt = |a: usize, b: usize| self.tilts[a].coupling::<BOTH>([tangents[b]; 2]);
+        let [first, second] = [0, 1].map(|index| self.tilts[index].coupling::<BOTH>(self.push.levers));
+        let responses = [
+            [coupling(&self.push, &self.push), first, second],
+            [first, tilt(0, 0), tilt(0, 1)],
+            [second, tilt(0, 1), tilt(1, 1)],
+        ];
+        let (normals, zero) = (&mut self.normals, L::splat(0.0));
+        normals.factor::<N>(responses, present, leak);
+        (normals.count, normals.max_impulse, normals.push_out, normals.total) =
+            (N, max_force * h, push_out, zero);
+        for (point, force) in
+            normals.points[..N].iter_mut().zip(L::columns(|lane| touches[lane].forces.normal))
+        {
+            point.impulse = point.mass.if_above(zero, (force * h).at_most(normals.max_impulse), zero);
+        }
+
+        let ([u, v], (force, twist)) =
+            (&self.slides, load::<L>(touches, |it| (it.forces.friction, it.forces.twist)));
+        self.friction = Friction {
+            coefficient,
+            belt_speeds: tangents.map(|tangent| belt.dot(tangent)),
+            impulses: tangents.map(|tangent| force.dot(tangent) * h),
+            mass: inverse(greater_eigenvalue(coupling(u, u), coupling(v, v), coupling(u, v))),
+            twist_mass: inverse(self.twist.coupling::<BOTH>([normal; 2])),
+            twist_impulse: twist * h,
+        };
+    }
+
+    /// Sets where each point is, and returns the middle of those that are nearest to touching.
     #[inline(always)]
-    fn find_middle(&mut self, arms: &[Vector<L>; 4]) -> Vector<L> {
-        let (zero, one, points) = (L::splat(0.0), L::splat(1.0), &mut self.points[..self.point_count]);
-        let gap =
-            |point: &Point<L>| point.mass.if_above(zero, point.separation, L::splat(1e30)).at_least(zero);
-        let nearest = points.iter().fold(L::splat(1e30), |nearest, point| nearest.at_most(gap(point)));
+    fn place_points<const N: usize>(
+        &mut self,
+        touches: Touches<'_>,
+        present: L,
+        normal: Vector<L>,
+        tangents: [Vector<L>; 2],
+        spot: L,
+    ) -> Vector<L> {
+        let [zero, one, far] = [0.0, 1.0, 1e30].map(L::splat);
+        let points: [_; N] = std::array::from_fn(|index| {
+            let [x, y, z, separation] = L::columns(|lane| touches[lane].points[index]);
+            (
+                Vector { x, y, z },
+                separation,
+                present.if_above(L::splat(index as f32), separation, far).at_least(zero),
+            )
+        });
+        let nearest = points.iter().fold(far, |nearest, point| nearest.at_most(point.2));
         let (mut sum, mut weights) = (Vector::default(), zero);
-        for (point, &arm) in points.iter().zip(arms) {
-            let weight = (one - (gap(point) - nearest) * L::splat(1.0 / SLOP as f32)).at_least(zero);
+        for &(arm, _, gap) in &points {
+            let weight = (one - (gap - nearest) * L::splat(1.0 / SLOP as f32)).at_least(zero);
             (sum, weights) = (sum + arm * weight, weights + weight);
         }
         let middle = sum * (one / weights);
-        for (point, &arm) in points.iter_mut().zip(arms) {
-            point.radius = (arm - middle).dot(arm - middle).sqrt();
+        let least = middle.dot(middle) * spot * spot;
+        for (point, (arm, separation, _)) in self.normals.points.iter_mut().zip(points) {
+            let lever = (arm - middle).cross(normal);
+            let (tilts, radius) =
+                (tangents.map(|tangent| lever.dot(tangent)), lever.dot(lever).at_least(least).sqrt());
+            *point = Point { tilts, radius, first_separation: separation, separation, ..*point };
         }
         middle
     }
 
-    /// The larger eigenvalue of the tangents' response, with which no direction overshoots.
-    #[inline(always)]
-    fn greatest_tangent_response<const BOTH: bool>(&self, both_masses: Vector<L>) -> L {
-        let response = |a: &Tangent<L>, b: &Tangent<L>| {
-            both_masses.times(a.direction).dot(b.direction) + a.levers.coupling::<BOTH>(&b.levers)
-        };
-        let ([u, v], half) = (&self.tangents, L::splat(0.5));
-        let (uu, vv) = (response(u, u), response(v, v));
-        // In shares of the sum, whose square could underflow.
-        let share = inverse(uu + vv);
-        let (unequal, mixed) = ((uu - vv) * half * share, response(u, v) * share);
-        (uu + vv) * (half + (unequal * unequal + mixed * mixed).sqrt())
+    /// What the contact in each lane did in this step.
+    pub fn outcomes(&self, context: &StepContext) -> impl Iterator<Item = Outcome> {
+        let (zero, inverse_h, most) = (L::splat(0.0), L::splat(context.inverse_h as f32), L::splat(f32::MAX));
+        // Adding zero takes the sign off a zero, which depends on what is in the other lanes.
+        let finite = |value: L| most.if_above(value.at_least(-value), value + zero, zero);
+        let forces = |impulses: [L; 4]| L::rows(impulses.map(|impulse| finite(impulse * inverse_h)));
+        let Vector { x, y, z } = self.slides[0].direction * self.friction.impulses[0]
+            + self.slides[1].direction * self.friction.impulses[1];
+        let normals = &self.normals;
+        let normal =
+            forces(std::array::from_fn(|i| if i < normals.count { normals.points[i].impulse } else { zero }));
+        let (friction, total) = (forces([x, y, z, self.friction.twist_impulse]), finite(normals.total));
+        (0..L::WIDTH).map(move |lane| {
+            let [x, y, z, twist] = friction[lane];
+            Outcome {
+                forces: Forces { normal: normal[lane], friction: [x, y, z], twist },
+                impulse: total.lane(lane),
+            }
+        })
     }
+}
 
-    fn aim_bounces<const BOTH: bool>(&mut self, restitution: L, velocities: &[Twist]) {
-        let (bodies, zero) = (self.gather::<BOTH>(velocities), L::splat(0.0));
-        let centers = bodies.relative::<BOTH>().dot(self.normal);
-        for point in &mut self.points[..self.point_count] {
-            let approach = -(centers + point.levers.rate::<BOTH>(&bodies.angular));
-            point.rebound =
-                approach.if_above(L::splat(LEAST_BOUNCE_SPEED as f32), approach * restitution, zero);
-            point.bounce_impulse = zero;
-        }
-    }
-
-    /// What the contact in a lane did in this step.
-    pub fn outcome(&self, lane: usize, context: &StepContext) -> Outcome {
-        let force = |impulse: f32| {
-            // Adding zero takes the sign off a zero, which depends on what is in the other lanes.
-            Some(impulse * context.inverse_h as f32 + 0.0).filter(|force| force.is_finite()).unwrap_or(0.0)
-        };
-        let mut outcome = Outcome::default();
-        for (point, normal) in self.points[..self.point_count].iter().zip(&mut outcome.forces.normal) {
-            *normal = force(point.impulse.lane(lane));
-            let bounce = if self.bounces { point.bounce_impulse.lane(lane) } else { 0.0 };
-            outcome.impulse += point.total.lane(lane) + bounce;
-        }
-        let [u, v] = &self.tangents;
-        let Vector { x, y, z } = u.direction * u.impulse + v.direction * v.impulse;
-        outcome.forces.friction = [x, y, z].map(|part| force(part.lane(lane)));
-        outcome.forces.twist = force(self.twist_impulse.lane(lane));
-        outcome
-    }
+/// Of a symmetric 2 × 2 response. With that for both directions, neither overshoots.
+#[inline(always)]
+fn greater_eigenvalue<L: Lanes>(uu: L, vv: L, uv: L) -> L {
+    // In shares of the sum, whose square could underflow.
+    let (share, half) = (inverse(uu + vv), L::splat(0.5));
+    let (unequal, mixed) = ((uu - vv) * half * share, uv * share);
+    (uu + vv) * (half + (unequal * unequal + mixed * mixed).sqrt())
 }

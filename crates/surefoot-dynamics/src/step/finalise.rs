@@ -1,15 +1,16 @@
 //! Moves the bodies, and puts to sleep the islands that have come to rest.
 
 use surefoot_collision::Colliders;
-use surefoot_collision::internal::GapFinder;
 use surefoot_core::{BodyId, limits};
 use surefoot_math::{Pose, Quat, Vec3, max, min};
 
 use super::awake_set::{AwakeBody, AwakeSet};
-use super::islands::Islands;
+use super::narrow_phase::NarrowPhase;
+use super::solver_set::{Solved, SolverSet};
 use crate::body::{Drive, within};
-use crate::solver::Motion;
-use crate::tolerances::{MAX_LOOK_AHEAD, MAX_STRAY, REST_SPEED, TIME_TO_SLEEP};
+use crate::disjoint_sets::DisjointSets;
+use crate::solver::{Spatial, rotation_by};
+use crate::tolerances::{MAX_STRAY, REST_SPEED, TIME_TO_SLEEP};
 use crate::{Body, Dynamics};
 
 impl Body {
@@ -23,6 +24,30 @@ impl Body {
         };
         let swing = rotation * self.mass_data.center - turned * self.mass_data.center;
         Pose::new(within(position + (shift + swing), limits::MAX_POSITION), turned)
+    }
+
+    /// Returns whether it is ready to sleep.
+    #[inline]
+    fn advance(
+        &mut self,
+        colliders: &mut Colliders,
+        motion: &AwakeBody,
+        turn: Quat,
+        velocity: Spatial,
+        dt: f64,
+    ) -> bool {
+        self.place(colliders, self.moved(motion.shift, turn));
+        self.set_velocities(velocity.linear, velocity.angular);
+        (self.force, self.torque, self.disturbed) = (Vec3::ZERO, Vec3::ZERO, false);
+        self.strayed =
+            min(if motion.searches { motion.travel } else { self.strayed + motion.travel }, MAX_STRAY);
+
+        // Being pushed out of an overlap moves a body without giving it speed.
+        let speed = max(self.velocity.length_squared(), motion.shift.length_squared() / (dt * dt)).sqrt();
+        let at_rest =
+            self.can_sleep && speed + self.angular_velocity.length() * self.mass_data.radius < REST_SPEED;
+        self.rest_time = if at_rest { self.rest_time + dt } else { 0.0 };
+        self.rest_time >= TIME_TO_SLEEP
     }
 }
 
@@ -48,7 +73,38 @@ impl Dynamics {
         });
     }
 
-    pub(super) fn advance_kinematic(&mut self, colliders: &mut Colliders, id: BodyId, dt: f64) {
+    pub(super) fn move_bodies(
+        &mut self,
+        colliders: &mut Colliders,
+        awake: &AwakeSet,
+        solvers: &mut SolverSet,
+        dt: f64,
+    ) {
+        for (place, (motion, &id)) in awake.bodies.iter().zip(&awake.ids).enumerate() {
+            solvers.restless[place] |= if motion.is_dynamic {
+                let Solved { velocity, drift } = solvers.solved(place);
+                let was_stopped = motion.turn != drift.angular;
+                let turn = if was_stopped { rotation_by(motion.turn) } else { solvers.turn(place) };
+                !self.bodies[id].advance(colliders, motion, turn, velocity, dt)
+            } else {
+                self.advance_kinematic(colliders, id, dt);
+                true
+            };
+        }
+    }
+
+    /// Takes on the step's contacts, and notes the bodies that they keep awake.
+    pub(super) fn keep_contacts(&mut self, narrow: &mut NarrowPhase, restless: &mut [bool]) {
+        self.contacts.replace(&mut narrow.contacts);
+        for edge in narrow.edges.iter().filter(|edge| edge.restless || edge.is_forecast) {
+            let contact = &self.contacts[edge.contact as usize];
+            restless[edge.places[0] as usize] |= edge.is_forecast || contact.touching;
+            // A forecast holds only what was in the way, and must not be reused.
+            self.bodies[contact.bodies[0]].disturbed |= edge.is_forecast;
+        }
+    }
+
+    fn advance_kinematic(&mut self, colliders: &mut Colliders, id: BodyId, dt: f64) {
         let body = &mut self.bodies[id];
         let pose = match body.target() {
             Some(target) => {
@@ -60,49 +116,8 @@ impl Dynamics {
         body.place(colliders, pose);
     }
 
-    /// Wakes what lies where a kinematic body has got to, if it went further than contacts look ahead.
-    pub(super) fn wake_overrun(&mut self, colliders: &Colliders, roster: &AwakeSet) {
-        for (stance, &id) in roster.stances.iter().zip(&roster.ids) {
-            if !stance.is_dynamic && stance.travel >= MAX_LOOK_AHEAD {
-                self.disturb(colliders, id);
-            }
-        }
-    }
-
-    /// Returns whether it is ready to sleep.
-    #[inline]
-    pub(super) fn advance_dynamic(
-        &mut self,
-        colliders: &mut Colliders,
-        id: BodyId,
-        (stance, motion, velocity): (&AwakeBody, &Motion, Vec3),
-        dt: f64,
-        gaps: &mut GapFinder,
-    ) -> bool {
-        let (mut shift, mut turn) = (motion.shift, motion.turn());
-        let share = self.free_share(colliders, id, (shift, turn), gaps);
-        if share < 1.0 {
-            // The sweep held the body's rotation fixed, so only that one is known to be clear.
-            (shift, turn) = (shift * share, Quat::IDENTITY);
-        }
-        let body = &mut self.bodies[id];
-        body.place(colliders, body.moved(shift, turn));
-        body.set_velocities(velocity, motion.angular);
-        (body.force, body.torque, body.disturbed) = (Vec3::ZERO, Vec3::ZERO, false);
-
-        let moved = shift.length() + 2.0 * turn.xyz().length() * body.mass_data.radius;
-        body.strayed = min(if stance.searches { moved } else { body.strayed + moved }, MAX_STRAY);
-
-        // Being pushed out of an overlap moves a body without giving it speed.
-        let speed = max(body.velocity.length_squared(), shift.length_squared() / (dt * dt)).sqrt();
-        let at_rest =
-            body.can_sleep && speed + body.angular_velocity.length() * body.mass_data.radius < REST_SPEED;
-        body.rest_time = if at_rest { body.rest_time + dt } else { 0.0 };
-        body.rest_time >= TIME_TO_SLEEP
-    }
-
     /// Puts to sleep each island in which no body is `restless`.
-    pub(super) fn sleep_islands(&mut self, islands: &mut Islands, restless: &mut [bool]) {
+    pub(super) fn sleep_islands(&mut self, islands: &mut DisjointSets, restless: &mut [bool]) {
         for place in 0..restless.len() {
             restless[islands.root(place as u32)] |= restless[place];
         }

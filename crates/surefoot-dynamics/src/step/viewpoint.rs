@@ -2,11 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use surefoot_collision::internal::{Convex, Frame, GapFinder, Primitive, Region};
+use surefoot_collision::internal::{Convex, Frame, Primitive, Region};
 use surefoot_collision::{Collider, Part};
-use surefoot_math::{Aabb, Mat3, Pose, Vec3};
-
-use crate::tolerances::CONTACT_MARGIN;
+use surefoot_math::{Aabb, Pose, Vec3};
 
 /// A convex collider at the origin of its own frame, so that a place far out behaves like any other.
 pub(super) struct Viewpoint<'a> {
@@ -27,8 +25,7 @@ impl<'a> Viewpoint<'a> {
     #[inline]
     pub fn new(collider: &'a Collider) -> Option<Self> {
         let primitive = collider.shape().primitive()?;
-        let convex = primitive.placed(&Frame { origin: Vec3::ZERO, axes: Mat3::IDENTITY });
-        Some(Self { collider, primitive, convex })
+        Some(Self { collider, primitive, convex: primitive.placed(&Frame::IDENTITY) })
     }
 
     /// Where another collider is. It goes by the bodies, whose offset is exact even far from the origin.
@@ -48,7 +45,29 @@ impl<'a> Viewpoint<'a> {
     /// A box that holds this collider in the other's frame.
     #[inline]
     pub fn bounds_in(&self, frame: &Frame) -> Aabb {
-        frame.bounds_to_local(&self.collider.shape().bounds())
+        match self.primitive {
+            Primitive::Sphere { radius } => Aabb::around(frame.to_local(Vec3::ZERO), Vec3::splat(radius)),
+            _ => frame.bounds_to_local(&self.collider.shape().bounds()),
+        }
+    }
+
+    /// Visits the parts of another collider that may be within `margin`, in no fixed order.
+    #[inline]
+    pub fn for_each_near(
+        &self,
+        other: &Collider,
+        margin: f64,
+        mut visit: impl FnMut(Seen) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let frame = self.frame_of(other);
+        match other.shape().primitive() {
+            Some(whole) => visit(Seen {
+                part: Part::Whole,
+                material: other.def().material.index,
+                convex: whole.placed(&frame),
+            }),
+            None => Self::for_each_part(other, &frame, &self.bounds_in(&frame).grown(margin), visit),
+        }
     }
 
     /// Visits the parts of a collider at `frame` that `region` reaches, in no fixed order.
@@ -69,29 +88,5 @@ impl<'a> Viewpoint<'a> {
             let material = material.unwrap_or(other.def().material.index);
             visit(Seen { part, material, convex: primitive.placed(frame) })
         })
-    }
-
-    pub fn is_near(&self, other: &Collider, margin: f64, gaps: &mut GapFinder) -> bool {
-        let frame = self.frame_of(other);
-        let flow = Self::for_each_part(other, &frame, &self.bounds_in(&frame).grown(margin), |seen| {
-            gaps.gap(&self.convex, &seen.convex, margin)
-                .map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
-        });
-        flow.is_break()
-    }
-
-    /// Whether a part blocks this collider along `normal`, if either is one-way. A pair that is `resting`
-    /// already holds however deep it is pressed.
-    #[inline]
-    pub fn is_blocked_by(&self, other: &Collider, part: &Convex, normal: Vec3, resting: bool) -> bool {
-        /// A contact that is steeper than this is with a side, from which a one-way collider is open.
-        const LEAST_UPWARD: f64 = 0.1;
-        let holds_up = |platform: &Collider, below: &Convex, above: &Convex, normal: Vec3| {
-            let up = self.collider.pose().rotation.inverse() * (platform.owner().pose.rotation * Vec3::Y);
-            let lowest = |direction: Vec3| CONTACT_MARGIN - above.extent(-direction);
-            normal.dot(up) > LEAST_UPWARD && (resting || lowest(normal) >= below.extent(normal))
-        };
-        (!other.def().one_way || holds_up(other, part, &self.convex, normal))
-            && (!self.collider.def().one_way || holds_up(self.collider, &self.convex, part, -normal))
     }
 }

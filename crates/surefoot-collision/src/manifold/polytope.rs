@@ -1,0 +1,205 @@
+//! The separating-axis test for a hull against a hull, a box or a triangle.
+//!
+//! Along a feature's axis the other part is no further off than any one of its points. So one point near the contact
+//! rules out nearly every face and edge with a dot product, and only the few that are left are really tried.
+
+use smallvec::SmallVec;
+use surefoot_math::{Vec3, clamp, max};
+
+use super::Gap;
+use super::face::furthest;
+use super::sat::{LEAD, Search};
+use crate::convex::{Convex, Frame};
+use crate::shape::Edge;
+
+const fn edge(ends: [u16; 2], faces: [u16; 2], sharpness: f64) -> Edge {
+    Edge { ends, faces, sharpness }
+}
+
+/// Corner `i` is on the positive side of the axes whose bits it has. Faces go −x, +x, −y, +y, −z, +z.
+const CUBOID_EDGES: [Edge; 12] = {
+    const SQUARE: f64 = std::f64::consts::SQRT_2;
+    [
+        edge([0, 1], [2, 4], SQUARE),
+        edge([2, 3], [4, 3], SQUARE),
+        edge([4, 5], [5, 2], SQUARE),
+        edge([6, 7], [3, 5], SQUARE),
+        edge([0, 2], [4, 0], SQUARE),
+        edge([1, 3], [1, 4], SQUARE),
+        edge([4, 6], [0, 5], SQUARE),
+        edge([5, 7], [5, 1], SQUARE),
+        edge([0, 4], [0, 2], SQUARE),
+        edge([1, 5], [2, 1], SQUARE),
+        edge([2, 6], [3, 0], SQUARE),
+        edge([3, 7], [1, 3], SQUARE),
+    ]
+};
+
+const TRIANGLE_EDGES: [Edge; 3] = [
+    edge([0, 1], [0, 1], f64::INFINITY),
+    edge([1, 2], [0, 1], f64::INFINITY),
+    edge([2, 0], [0, 1], f64::INFINITY),
+];
+
+/// The height of one point over each face of a polytope.
+type Heights = SmallVec<[f64; 64]>;
+
+struct Polytope<'a> {
+    convex: &'a Convex,
+    frame: &'a Frame,
+    vertices: &'a [Vec3],
+    planes: &'a [(Vec3, f64)],
+    edges: &'a [Edge],
+}
+
+/// An edge in the frame that both parts are placed in.
+struct PlacedEdge {
+    start: Vec3,
+    span: Vec3,
+    normals: [Vec3; 2],
+}
+
+impl Polytope<'_> {
+    #[inline]
+    fn with<R>(convex: &Convex, work: impl FnOnce(&Polytope<'_>) -> R) -> R {
+        let (vertices, planes, sides): ([Vec3; 8], [(Vec3, f64); 6], [(Vec3, f64); 2]);
+        work(&match convex {
+            Convex::Hull { frame, hull } => Polytope {
+                convex,
+                frame,
+                vertices: hull.vertices(),
+                planes: &hull.faces.planes,
+                edges: &hull.faces.edges,
+            },
+            Convex::Cuboid { frame, half_extents: half } => {
+                let sign = |bits: usize| if bits & 1 == 1 { 1.0 } else { -1.0 };
+                vertices = std::array::from_fn(|i| Vec3::new(sign(i), sign(i >> 1), sign(i >> 2)) * *half);
+                planes = std::array::from_fn(|i| (Vec3::AXES[i / 2] * sign(i), half[i / 2]));
+                Polytope { convex, frame, vertices: &vertices, planes: &planes, edges: &CUBOID_EDGES }
+            }
+            Convex::Triangle { corners, normal } => {
+                sides = [*normal, -*normal].map(|side| (side, side.dot(corners[0])));
+                Polytope {
+                    convex,
+                    frame: &Frame::IDENTITY,
+                    vertices: corners,
+                    planes: &sides,
+                    edges: &TRIANGLE_EDGES,
+                }
+            }
+            Convex::Capsule { .. } | Convex::Cylinder { .. } => {
+                unreachable!("round parts have tests of their own")
+            }
+        })
+    }
+
+    #[inline]
+    fn support(&self, direction: Vec3) -> Vec3 {
+        self.frame.to_parent(furthest(self.vertices, self.frame.axes.transpose_mul(direction)))
+    }
+
+    /// Tries each face that `point` of the other part does not rule out. `sign` turns its normal toward the first part.
+    #[inline]
+    fn try_faces(
+        &self,
+        search: &mut Search,
+        other: &Self,
+        point: Vec3,
+        sign: f64,
+        heights: &mut Heights,
+    ) -> Option<()> {
+        let point = self.frame.to_local(point);
+        heights.extend(self.planes.iter().map(|(normal, offset)| normal.dot(point) - offset));
+        for (&(normal, offset), &height) in self.planes.iter().zip(heights.iter()) {
+            if height > search.needed() {
+                let normal = self.frame.axes * normal;
+                search.axis(
+                    normal * sign,
+                    -other.convex.extent(-normal) - offset - normal.dot(self.frame.origin),
+                )?;
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn likely_edges(&self, heights: &[f64], needed: f64) -> impl Iterator<Item = PlacedEdge> {
+        let may_win = move |edge: &&Edge| {
+            let height = max(heights[usize::from(edge.faces[0])], heights[usize::from(edge.faces[1])]);
+            edge.sharpness == f64::INFINITY || max(height, height * edge.sharpness) > needed
+        };
+        self.edges.iter().filter(may_win).map(|edge| {
+            let [start, end] = edge.ends.map(|end| self.vertices[usize::from(end)]);
+            let normals = edge.faces.map(|face| self.frame.axes * self.planes[usize::from(face)].0);
+            PlacedEdge { start: self.frame.to_parent(start), span: self.frame.axes * (end - start), normals }
+        })
+    }
+}
+
+/// `hint` is the axis that was best last time. It often still parts them, and otherwise shows where to look.
+pub(super) fn gap(first: &Convex, second: &Convex, margin: f64, hint: Option<Vec3>) -> Gap {
+    let hinted = hint.map(|normal| Gap::along(first, second, normal));
+    if let Some(apart) = hinted.filter(|gap| gap.separation > margin) {
+        return apart;
+    }
+    let mut search =
+        Search::new(margin).no_worse_than(hinted.map_or(f64::MIN, |gap| gap.separation - 2.0 * LEAD));
+    let mut witness = None;
+    Polytope::with(first, |first| {
+        Polytope::with(second, |second| try_features(&mut search, [first, second], hint, &mut witness))
+    });
+    let found = Gap { witness, ..search.gap() };
+    // Corners that are apart are nearest along no feature's axis.
+    hinted.filter(|hinted| hinted.separation > found.separation + 2.0 * LEAD).unwrap_or(found)
+}
+
+#[inline]
+fn try_features(
+    search: &mut Search,
+    [first, second]: [&Polytope<'_>; 2],
+    hint: Option<Vec3>,
+    witness: &mut Option<Vec3>,
+) -> Option<()> {
+    let guess = hint.unwrap_or_else(|| match *second.convex {
+        Convex::Triangle { corners, normal } => normal * -normal.dot(corners[0]),
+        _ => first.frame.origin - second.frame.origin,
+    });
+    let mut heights = [Heights::new(), Heights::new()];
+    let tip = first.support(-guess);
+    second.try_faces(search, first, tip, 1.0, &mut heights[1])?;
+    let near = match second.convex {
+        Convex::Hull { .. } => second.support(hint.unwrap_or(search.gap().normal)),
+        flat => flat.proximity(tip, 0.0).point,
+    };
+    first.try_faces(search, second, near, -1.0, &mut heights[0])?;
+
+    let mut own = SmallVec::<[PlacedEdge; 24]>::new();
+    own.extend(first.likely_edges(&heights[0], search.needed()));
+    if own.is_empty() {
+        return Some(());
+    }
+    for other in second.likely_edges(&heights[1], search.needed()) {
+        // From the edge into each of its faces.
+        let wings = [other.normals[0].cross(other.span), other.span.cross(other.normals[1])];
+        for edge in &own {
+            // Two edges give an axis only if it leaves each of them between the normals of its faces.
+            let [a, b] = edge.normals.map(|normal| normal.dot(other.span));
+            if a * b >= 0.0 {
+                continue;
+            }
+            let outward = edge.normals[0] * b.abs() + edge.normals[1] * a.abs();
+            if outward.dot(wings[0]) < 0.0 || outward.dot(wings[1]) < 0.0 {
+                continue;
+            }
+            let Some(outward) = outward.try_normalize() else { continue };
+            let separation = outward.dot(other.start - edge.start);
+            if separation > search.needed() {
+                let sideways = edge.span.cross(outward);
+                let share = (edge.start - other.start).dot(sideways) / other.span.dot(sideways);
+                *witness = Some(other.start + other.span * clamp(share, 0.0, 1.0));
+                search.axis(-outward, separation)?;
+            }
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,231 @@
+//! One joint. Its locked axes are solved as a block, and then its motor and its limits.
+//!
+//! With u for the velocity of the first frame past the second and R for what an impulse does to u, the locks J give
+//!
+//! ```text
+//! impulse = −Jᵀ (J R Jᵀ)⁻¹ J (u + rate × error)
+//! ```
+//!
+//! A pin's three axes are inverted as one matrix. Every other row is reduced by those before it, which factors the rest.
+
+use std::ops::Range;
+
+use surefoot_core::limits;
+use surefoot_math::{Mat3, Quat, Vec3, clamp, max, min};
+
+use super::Anchors;
+use super::rows::{Frames, Row};
+use crate::joint::{Coordinate, Goal};
+use crate::solver::algebra::inverse;
+use crate::solver::bodies::Response;
+use crate::solver::{Bodies, Pass, Spatial, StepContext};
+
+/// A row left with less than this share of its response repeats earlier ones, and would only amplify rounding.
+const REDUNDANT: f64 = 1e-10;
+/// A joint whose load would move its bodies this far in a substep, in metres or radians, gives way visibly when it is
+/// solved by itself. It counts as strained until that falls to half.
+const STRAIN: f64 = 0.002;
+
+#[derive(Clone, Debug)]
+pub(super) struct JointConstraint {
+    pub slots: [u32; 2],
+    rows: Range<u32>,
+    /// From each centre of mass to where the joint acts.
+    pub arms: [Vec3; 2],
+    /// Zero without a pin.
+    pub pin_mass: Mat3,
+    /// How far the locked axes are from where they should be.
+    pub error: Spatial,
+    /// What the locks give the first body in a substep.
+    pub lock: Spatial,
+    pub is_pinned: bool,
+    pub is_strained: bool,
+    /// Whether its locks are left to the direct solver.
+    pub is_direct: bool,
+}
+
+impl JointConstraint {
+    pub fn new(
+        anchors: &Anchors,
+        is_pinned: bool,
+        rows: Range<u32>,
+        lock: Spatial,
+        is_strained: bool,
+    ) -> Self {
+        let (Anchors { slots, arms, .. }, error) = (*anchors, Spatial::default());
+        Self {
+            slots,
+            rows,
+            arms,
+            pin_mass: Mat3::ZERO,
+            error,
+            lock,
+            is_pinned,
+            is_strained,
+            is_direct: false,
+        }
+    }
+
+    #[inline]
+    pub fn rows(&self) -> Range<usize> {
+        self.rows.start as usize..self.rows.end as usize
+    }
+
+    pub fn judge_strain(&mut self, bodies: &Bodies, context: &StepContext) {
+        let give = bodies.response(self.slots, &self.arms, self.lock).scaled(context.h);
+        let most = if self.is_strained { 0.5 * STRAIN } else { STRAIN };
+        self.is_strained = give.dot(give) > most * most;
+    }
+
+    #[inline]
+    pub fn aim(&mut self, anchors: &Anchors, rows: &mut [Row], bodies: &mut Bodies, context: &StepContext) {
+        let slots = self.slots.map(|slot| slot as usize);
+        let turns = slots.map(|slot| bodies.motions[slot].turn.unwrap_or(Quat::IDENTITY));
+        self.arms = [turns[0] * anchors.arms[0], turns[1] * anchors.arms[1]];
+        let moved = |side: usize| bodies.drifts[slots[side]].linear + (self.arms[side] - anchors.arms[side]);
+        let gap = anchors.gap.map_or(Vec3::ZERO, |gap| gap + (moved(0) - moved(1)));
+        // Both bodies are pushed at one point, which keeps their angular momentum.
+        self.arms[1] += gap;
+
+        let held = std::mem::take(&mut self.lock);
+        self.error = Spatial::default();
+        if self.is_pinned {
+            (self.error.linear, self.lock.linear) = (gap, held.linear);
+            self.pin_mass = pin_mass(slots.map(|slot| &bodies.responses[slot]), &self.arms);
+        }
+        if !rows.is_empty() {
+            let frames = Frames::new(gap, [0, 1].map(|side| turns[side] * anchors.rotations[side]));
+            for index in 0..rows.len() {
+                let (earlier, [row, ..]) = rows.split_at_mut(index) else { continue };
+                self.aim_row(row, earlier, &frames, bodies);
+                if let Goal::Lock(wanted) = row.axis.goal {
+                    self.error =
+                        self.error.plus(row.direction, frames.position(row.axis.coordinate) - wanted);
+                    self.lock = self.lock.plus(row.direction, row.direction.dot(held));
+                }
+            }
+            self.steady_rope(rows, gap, bodies, context);
+        }
+    }
+
+    fn aim_row(&self, row: &mut Row, earlier: &[Row], frames: &Frames, bodies: &Bodies) {
+        let respond = |impulse: Spatial| bodies.response(self.slots, &self.arms, impulse);
+        row.direction = frames.direction(row.axis.coordinate);
+        let effect = respond(row.direction);
+        row.reduced =
+            Spatial { linear: row.direction.linear - self.pin_mass * effect.linear, ..row.direction };
+        for lock in earlier.iter().filter(|row| row.axis.is_locked()) {
+            row.reduced = row.reduced.plus(lock.reduced, -lock.mass * lock.reduced.dot(effect));
+        }
+        let (response, alone) = (row.reduced.dot(effect), row.direction.dot(effect));
+        row.mass = Some(1.0 / response)
+            .filter(|mass| response > REDUNDANT * alone && mass.is_finite())
+            .unwrap_or(0.0);
+        if row.mass == 0.0 {
+            row.impulse = 0.0;
+        }
+        if let Some([least, greatest]) = row.axis.limits {
+            let position = frames.position(row.axis.coordinate);
+            row.room = [position - least, greatest - position];
+        }
+    }
+
+    /// Tension T makes a rod or a rope of length L a spring of T / L from side to side. Where that is too stiff for a
+    /// substep, this damps the excess. See [`GeometricStiffness`](super::GeometricStiffness).
+    fn steady_rope(&self, rows: &[Row], gap: Vec3, bodies: &mut Bodies, context: &StepContext) {
+        if rows[0].axis.coordinate != Coordinate::Distance {
+            return;
+        }
+        let along = rows[0].direction;
+        let tension = -(self.lock.dot(along) + rows.iter().map(|row| row.impulse).sum::<f64>());
+        let sideways =
+            Bodies::relative(&bodies.velocities, self.slots, &self.arms).linear.across(along.linear);
+        let against = Spatial { linear: -sideways.normalize_or_zero(), angular: Vec3::ZERO };
+        let response = against.dot(bodies.response(self.slots, &self.arms, against));
+        let stiffness = tension * context.h * response / gap.length();
+        if stiffness > super::stiffness::STABLE {
+            let share = 1.0 - super::stiffness::STABLE / stiffness;
+            bodies.apply(self.slots, &self.arms, against.scaled(0.5 * share * sideways.length() / response));
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_start(&self, rows: &[Row], bodies: &mut Bodies) {
+        let impulse = rows.iter().fold(self.lock, |sum, row| sum.plus(row.direction, row.impulse));
+        bodies.apply(self.slots, &self.arms, impulse);
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, rows: &mut [Row], bodies: &mut Bodies, pass: Pass, context: &StepContext) {
+        let (locks, drives) = rows.split_at_mut(rows.iter().take_while(|row| row.axis.is_locked()).count());
+        if !self.is_direct && (self.is_pinned || !locks.is_empty()) {
+            let (mut velocity, soft) =
+                (Bodies::relative(&bodies.velocities, self.slots, &self.arms), context.joint);
+            if pass == Pass::Solve {
+                velocity = velocity.plus(self.error, soft.rate);
+            }
+            let mut impulse = Spatial { linear: -(self.pin_mass * velocity.linear), angular: Vec3::ZERO };
+            for row in locks {
+                impulse = impulse.plus(row.reduced, -row.mass * row.reduced.dot(velocity));
+            }
+            if pass == Pass::Solve {
+                impulse = impulse.plus(self.lock, -soft.leak).scaled(1.0 / (1.0 + soft.leak));
+            }
+            self.lock = self.lock.plus(impulse, 1.0);
+            bodies.apply(self.slots, &self.arms, impulse);
+        }
+        drives.iter_mut().for_each(|row| self.drive(row, bodies, pass, context));
+    }
+
+    /// Solves a motor or a limit.
+    fn drive(&mut self, row: &mut Row, bodies: &mut Bodies, pass: Pass, context: &StepContext) {
+        let soft = context.joint;
+        // The fastest that it may approach a limit, which is a speed away from one that it has passed.
+        let allowed = |room: f64| match pass {
+            Pass::Solve if room < 0.0 => room * soft.rate,
+            _ => max(room, 0.0) * context.inverse_h,
+        };
+        let leak = |room: f64| if pass == Pass::Solve && room < 0.0 { soft.leak } else { 0.0 };
+        let [back, ahead] = row.room;
+        let (target, leak, forces) = match row.axis.goal {
+            // A motor that drove into a limit would only load it.
+            Goal::Motor { speed, forces } => (min(max(speed, -allowed(back)), allowed(ahead)), 0.0, forces),
+            Goal::LowerLimit => (-allowed(back), leak(back), [0.0, limits::MAX_FORCE]),
+            Goal::UpperLimit => (allowed(ahead), leak(ahead), [-limits::MAX_FORCE, 0.0]),
+            Goal::Lock(_) => return,
+        };
+        if row.mass > 0.0 {
+            let speed = row.reduced.dot(Bodies::relative(&bodies.velocities, self.slots, &self.arms));
+            let wanted = (row.impulse + row.mass * (target - speed)) / (1.0 + leak);
+            let change = clamp(wanted, forces[0] * context.h, forces[1] * context.h) - row.impulse;
+            row.impulse += change;
+            self.lock = self.lock.plus(row.reduced.plus(row.direction, -1.0), change);
+            bodies.apply(self.slots, &self.arms, row.reduced.scaled(change));
+        }
+        if pass == Pass::Relax {
+            row.total += row.impulse;
+        }
+    }
+}
+
+/// The inverse of what an impulse at a pin does to the velocity there. An axis that neither body can move along has
+/// no mass.
+#[inline]
+fn pin_mass(responses: [&Response; 2], arms: &[Vec3; 2]) -> Mat3 {
+    let turning = |side: usize| {
+        let (Vec3 { x, y, z }, inertia) = (arms[side], &responses[side].inverse_inertia);
+        let spins =
+            [inertia.y * z - inertia.z * y, inertia.z * x - inertia.x * z, inertia.x * y - inertia.y * x];
+        let [x, y, z] = spins.map(|spin| spin.cross(arms[side]));
+        Mat3::from_columns(x, y, z)
+    };
+    let inverse_mass = responses[0].inverse_mass + responses[1].inverse_mass;
+    let mut response = Mat3::from_diagonal(inverse_mass) + turning(0) + turning(1);
+    if inverse_mass.min_element() > 0.0 {
+        return inverse(response).unwrap_or(Mat3::ZERO);
+    }
+    // With this padding, (K + εI)⁻¹ K (K + εI)⁻¹ is the inverse where K responds, and zero where it does not.
+    let plain = response;
+    response = response + Mat3::IDENTITY * (1e-6 * (plain.x.x + plain.y.y + plain.z.z));
+    inverse(response).map_or(Mat3::ZERO, |padded| padded * plain * padded)
+}

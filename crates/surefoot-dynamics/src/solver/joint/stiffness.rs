@@ -1,0 +1,101 @@
+//! Keeps a taut chain from shaking itself apart.
+//!
+//! A force F at an arm r resists a body's turning like a spring of |F| |r|, which the joints' rows do not see. On a
+//! light link under a great load that spring swings faster than a substep can follow. Tournier and others name the term
+//! in "Stable Constrained Dynamics" (2015). As Andrews, Teichmann and Kry do (2017), this damps only the excess.
+
+use surefoot_math::{Mat3, Vec3};
+
+use super::JointConstraint;
+use crate::solver::algebra::inverse;
+use crate::solver::{Bodies, StepContext};
+
+/// The most that the square of a swing's angular frequency, times h², may be. A lone spring is stable up to 4.
+pub(super) const STABLE: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Load {
+    /// The sum of the springs on a body, times h².
+    stiffness: f64,
+    /// The arm of the stiffest. Turning about that is free.
+    arm: Vec3,
+    greatest: f64,
+    /// Its joint, and which side of it this body is.
+    joint: (usize, usize),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct GeometricStiffness(Vec<Load>);
+
+impl GeometricStiffness {
+    /// Sets the response of each jointed body as it is turned now, with the inertia that keeps it stable. Once the
+    /// bodies have moved, that inertia also takes its share of their spin.
+    pub fn apply(
+        &mut self,
+        joints: &[JointConstraint],
+        bodies: &mut Bodies,
+        context: &StepContext,
+        has_moved: bool,
+    ) {
+        self.0.clear();
+        self.0.resize(bodies.len(), Load::default());
+        for (index, joint) in joints.iter().enumerate() {
+            let force = joint.lock.linear.length_squared();
+            for (side, (slot, arm)) in joint.slots.into_iter().zip(joint.arms).enumerate() {
+                let (load, spring) =
+                    (&mut self.0[slot as usize], (force * arm.length_squared()).sqrt() * context.h);
+                load.stiffness += spring;
+                if spring > load.greatest {
+                    (load.arm, load.greatest, load.joint) = (arm, spring, (index, side));
+                }
+            }
+        }
+        for (slot, (load, motion)) in self.0.iter().zip(&bodies.motions).enumerate() {
+            let Some(turn) = motion.turn.filter(|_| motion.is_dynamic) else { continue };
+            let mut response = motion.inverse_inertia;
+            if has_moved && !motion.is_isotropic {
+                let axes = Mat3::from(turn);
+                response = axes * response * axes.transpose();
+            }
+            if let Some(kept) =
+                load.share_kept(&response, || held(&joints[load.joint.0], load.joint.1, bodies))
+            {
+                response = kept * response;
+                if has_moved {
+                    bodies.velocities[slot].angular = kept * bodies.velocities[slot].angular;
+                }
+            }
+            bodies.responses[slot].inverse_inertia = response;
+        }
+    }
+}
+
+/// The inertia that a body gains from a joint to something far heavier, about which it can only swing as a whole.
+fn held(joint: &JointConstraint, side: usize, bodies: &Bodies) -> f64 {
+    /// A neighbour that gives way this many times less counts for half. One like itself may zigzag along.
+    const FAR: f64 = 10.0;
+    let [own, other] = [side, 1 - side].map(|side| joint.slots[side] as usize);
+    let Mat3 { x, y, z } = bodies.motions[other].inverse_inertia;
+    let [own, other] = [own, other].map(|slot| bodies.responses[slot].inverse_mass.max_element());
+    let give = other + (x.x + y.y + z.z) * joint.arms[1 - side].length_squared();
+    joint.arms[side].length_squared() / (own + FAR * give)
+}
+
+impl Load {
+    /// (I + added)⁻¹ I, for the inertia I of a body that needs any added.
+    #[inline]
+    fn share_kept(&self, response: &Mat3, held: impl Fn() -> f64) -> Option<Mat3> {
+        let trace = response.x.x + response.y.y + response.z.z;
+        if self.stiffness * trace <= STABLE {
+            return None;
+        }
+        let axis = self.arm.normalize_or_zero();
+        let swing = self.stiffness / (2.0 / (trace - axis.dot(*response * axis)) + held());
+        if swing <= STABLE {
+            return None;
+        }
+        let added =
+            (Mat3::IDENTITY - Mat3::outer(axis, axis)) * (self.stiffness * (1.0 / STABLE - 1.0 / swing));
+        inverse(Mat3::IDENTITY + *response * added)
+    }
+}

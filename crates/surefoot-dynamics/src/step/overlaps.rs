@@ -1,0 +1,172 @@
+//! Bounds how hard contacts push where they cannot all be met.
+//!
+//! Nothing stops a kinematic body, so a contact with one has no bound of its own. Where something else that cannot
+//! yield pushes back, it gets the force that moves and carries its island, and no more. Static contacts have no bound,
+//! and so they win.
+
+use smallvec::SmallVec;
+use surefoot_core::BodyId;
+use surefoot_math::{Vec3, max};
+
+use super::narrow_phase::{ContactEdge, NarrowPhase};
+use super::pair_frame::PairFrame;
+use super::scene::Scene;
+use crate::disjoint_sets::DisjointSets;
+use crate::solver::{StepContext, Support};
+use crate::tolerances::{CONTACT_MARGIN, HEAD_ON};
+
+/// A normal whose cosine to another is below this pushes back against it.
+const AGAINST: f64 = -0.1;
+/// Normals whose cosine is above this count as one.
+const ALIKE: f64 = 0.98;
+/// A bounded contact carries this many times its load's weight,
+const WEIGHTS: f64 = 4.0;
+/// and accelerates it by this, in metres a second squared.
+const ACCELERATION: f64 = 10.0;
+
+/// A contact with what cannot yield.
+#[derive(Clone, Copy, Debug)]
+struct Wall {
+    island: usize,
+    edge: usize,
+    place: u32,
+    normal: Vec3,
+    /// None, if it is static.
+    body: Option<BodyId>,
+}
+
+impl Wall {
+    fn opposes(&self, other: &Self, cosine: f64) -> bool {
+        self.body != other.body && self.normal.dot(other.normal) < cosine
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Load {
+    mass: f64,
+    weight: f64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Overlaps {
+    deep_counts: Vec<u32>,
+    walls: Vec<Wall>,
+    /// Of each island, at its root.
+    loads: Vec<Load>,
+}
+
+fn is_deep(edge: &ContactEdge) -> bool {
+    edge.separation < -CONTACT_MARGIN as f32
+}
+
+impl Overlaps {
+    pub fn bound(
+        &mut self,
+        scene: Scene<'_>,
+        narrow: &mut NarrowPhase,
+        islands: &mut DisjointSets,
+        context: &StepContext,
+    ) {
+        if narrow.edges.iter().any(is_deep) {
+            self.share_push_out(scene, narrow);
+        }
+        if narrow.edges.iter().any(|edge| edge.support == Support::Kinematic) {
+            self.weigh(scene, islands);
+            self.list_walls(narrow, islands);
+            for walls in self.walls.chunk_by(|a, b| a.island == b.island) {
+                bound_island(scene, narrow, walls, self.loads[walls[0].island], context);
+            }
+        }
+    }
+
+    /// The speeds at which a crowd's overlaps are undone would add up at its edge, so each body shares out one.
+    fn share_push_out(&mut self, scene: Scene<'_>, narrow: &mut NarrowPhase) {
+        self.deep_counts.clear();
+        self.deep_counts.resize(scene.awake.len(), 0);
+        let is_crowded = |edge: &&ContactEdge| edge.support == Support::Dynamic && is_deep(edge);
+        narrow
+            .edges
+            .iter()
+            .filter(is_crowded)
+            .flat_map(|edge| edge.places)
+            .for_each(|place| self.deep_counts[place as usize] += 1);
+        for (edge, touch) in narrow.edges.iter().zip(&mut narrow.touches).filter(|(edge, _)| is_crowded(edge))
+        {
+            let [first, second] = edge.places.map(|place| self.deep_counts[place as usize]);
+            touch.push_out *= 2.0 / (1 + first.max(second)) as f32;
+        }
+    }
+
+    fn weigh(&mut self, scene: Scene<'_>, islands: &mut DisjointSets) {
+        self.loads.clear();
+        self.loads.resize(scene.awake.len(), Load::default());
+        for place in 0..scene.awake.len() as u32 {
+            let (own, sum) = (load_of(scene, place), &mut self.loads[islands.root(place)]);
+            *sum = Load { mass: sum.mass + own.mass, weight: sum.weight + own.weight };
+        }
+    }
+
+    fn list_walls(&mut self, narrow: &NarrowPhase, islands: &mut DisjointSets) {
+        self.walls.clear();
+        for (index, edge) in
+            narrow.edges.iter().enumerate().filter(|(_, edge)| edge.support != Support::Dynamic)
+        {
+            let body = (edge.support == Support::Kinematic)
+                .then_some(narrow.contacts[edge.contact as usize].bodies[1]);
+            let (place, normal) = (edge.places[0], narrow.touches[index].normal.into());
+            self.walls.push(Wall { island: islands.root(place), edge: index, place, normal, body });
+        }
+        self.walls.sort_unstable_by_key(|wall| (wall.island, wall.place, wall.edge));
+    }
+}
+
+/// Rounded up to a power of two, so that sums are exact and their order does not matter.
+fn load_of(scene: Scene<'_>, place: u32) -> Load {
+    let coarse = |value: f64| {
+        if value > 0.0 { 2.0 * f64::from_bits(value.to_bits() & f64::INFINITY.to_bits()) } else { 0.0 }
+    };
+    let body = &scene.dynamics.bodies[scene.awake.ids[place as usize]];
+    let weight = body.mass() * (scene.dynamics.gravity * body.gravity_scale).length() + body.force.length();
+    Load { mass: coarse(body.mass()), weight: coarse(weight) }
+}
+
+fn bound_island(
+    scene: Scene<'_>,
+    narrow: &mut NarrowPhase,
+    walls: &[Wall],
+    load: Load,
+    context: &StepContext,
+) {
+    if walls.iter().all(|wall| wall.body == walls[0].body) {
+        return;
+    }
+    let mut distinct = SmallVec::<[Wall; 16]>::new();
+    for wall in walls {
+        if !distinct.iter().any(|known| known.body == wall.body && known.normal.dot(wall.normal) > ALIKE) {
+            distinct.push(*wall);
+        }
+    }
+    for own in walls.chunk_by(|a, b| a.place == b.place) {
+        let is_opposed =
+            |wall: &&Wall| wall.body.is_some() && distinct.iter().any(|other| other.opposes(wall, AGAINST));
+        for wall in own.iter().filter(is_opposed) {
+            let is_pinned = own.iter().any(|other| other.opposes(wall, HEAD_ON));
+            let (edge, touch) = (&narrow.edges[wall.edge], &mut narrow.touches[wall.edge]);
+            let contact = &mut narrow.contacts[edge.contact as usize];
+            let frame = PairFrame::new(scene, contact.pair);
+            // Once it has sunk in, the blow has been tried and has moved nothing.
+            let approaches = touch
+                .points()
+                .iter()
+                .filter(|_| !is_deep(edge))
+                .map(|&point| frame.approach(touch.normal, point));
+            let blow = approaches.fold(0.0, max) / context.dt * context.inverse_h;
+            let Load { mass, weight } = if is_pinned { load_of(scene, wall.place) } else { load };
+            touch.max_force = (mass * (blow + ACCELERATION) + weight * WEIGHTS) as f32;
+            if is_pinned || is_deep(edge) {
+                touch.restitution = 0.0;
+            }
+            contact.is_trapped = is_pinned || is_deep(edge);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Finds the bodies that are caught between two faces of the level, or of one machine.
+//!
+//! Faces that nearly meet must push very hard to move a body a little. Two passes would not get there, and the body
+//! would rebound as from a spring. So the solver goes over such contacts many times.
+
+use surefoot_math::{Vec3, max, min};
+
+use super::narrow_phase::{ContactEdge, NarrowPhase};
+use crate::solver::Support;
+use crate::tolerances::HEAD_ON;
+
+/// Faces that are parallel still undo an overlap at this share of the usual speed, which finds the middle between them.
+const LEAST_PUSH_OUT_SHARE: f64 = 0.02;
+
+#[derive(Debug, Default)]
+pub(super) struct Wedges {
+    /// For each body, the sum of the normals of what cannot yield, and how many they are.
+    sums: Vec<(Vec3, f64)>,
+    /// Edges that may be in a wedge, each after its first body's place.
+    suspects: Vec<(u32, usize)>,
+}
+
+impl Wedges {
+    pub fn mark(&mut self, narrow: &mut NarrowPhase, bodies: usize) {
+        self.find_suspects(narrow, bodies);
+        let NarrowPhase { contacts, touches, edges, .. } = narrow;
+        let holder = |edge: &ContactEdge| {
+            (edge.support == Support::Kinematic).then_some(contacts[edge.contact as usize].bodies[1])
+        };
+        for own in self.suspects.chunk_by(|a, b| a.0 == b.0) {
+            for &(_, index) in own {
+                let fellows = own.iter().filter(|other| holder(&edges[other.1]) == holder(&edges[index]));
+                let normal = Vec3::from(touches[index].normal);
+                let cosine = fellows.map(|other| normal.dot(touches[other.1].normal.into())).fold(0.0, min);
+                if cosine < HEAD_ON {
+                    edges[index].is_wedged = true;
+                    // They squeeze it out far faster than either pushes.
+                    touches[index].push_out *=
+                        max(max(1.0 + cosine, 0.0).sqrt(), LEAST_PUSH_OUT_SHARE) as f32;
+                }
+            }
+        }
+    }
+
+    fn find_suspects(&mut self, narrow: &NarrowPhase, bodies: usize) {
+        let walls = || narrow.edges.iter().enumerate().filter(|(_, edge)| edge.support != Support::Dynamic);
+        self.sums.clear();
+        self.sums.resize(bodies, (Vec3::ZERO, 0.0));
+        for (index, edge) in walls() {
+            let (sum, count) = &mut self.sums[edge.places[0] as usize];
+            (*sum, *count) = (*sum + narrow.touches[index].normal.into(), *count + 1.0);
+        }
+        // Two normals that are head on add less than 0.6 to the sum.
+        let cancels =
+            |&(sum, count): &(Vec3, f64)| count > 1.0 && sum.length_squared() < (count - 1.4) * (count - 1.4);
+        self.suspects.clear();
+        let all = walls().map(|(index, edge)| (edge.places[0], index));
+        self.suspects.extend(all.filter(|&(place, _)| cancels(&self.sums[place as usize])));
+        self.suspects.sort_unstable();
+    }
+}
