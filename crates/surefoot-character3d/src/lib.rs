@@ -15,6 +15,8 @@
 
 #[cfg(feature = "dynamics")]
 mod floating;
+#[cfg(feature = "dynamics")]
+mod footing;
 mod motor;
 #[cfg(feature = "dynamics")]
 mod support;

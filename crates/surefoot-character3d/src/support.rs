@@ -40,6 +40,11 @@ impl Support {
         Self::find(dynamics, colliders, (self.collider, self.part, self.material), self.point, self.normal)
     }
 
+    /// The same point after it has moved on for `dt` seconds.
+    pub(crate) fn after(self, dt: f64) -> Self {
+        Self { point: self.point + self.velocity * dt, ..self }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         check_floor_normal(self.normal)?;
         check::vector("point", self.point, limits::MAX_TRANSLATION)?;

@@ -9,6 +9,7 @@ mod error;
 mod id;
 mod jump;
 pub mod limits;
+mod locomotion;
 mod setters;
 mod state;
 #[allow(missing_docs, reason = "reached only through `internal`")]
@@ -28,6 +29,7 @@ pub mod internal {
         pub use crate::check::*;
     }
     pub use crate::id::ArenaId;
+    pub use crate::locomotion::{climb_rate, is_litter, litter_share, take_off_speed};
     pub use crate::state::sparse::Sparse;
     pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, SharedList};
 }

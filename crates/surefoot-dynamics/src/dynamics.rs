@@ -132,6 +132,8 @@ macro_rules! rewindable {
 
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)*
+                // Rows come and go as characters sleep, and a snapshot must not grow each time that it meets more.
+                self.step_forces.reserve_exact(source.step_forces.capacity() - source.step_forces.len());
                 self.body_keys.clone_from(&source.body_keys);
                 self.joint_keys.clone_from(&source.joint_keys);
             }

@@ -1,5 +1,5 @@
 use surefoot_core::BodyId;
-use surefoot_math::Vec3;
+use surefoot_math::{Pose, Vec3};
 
 /// What a character needs to know about the bodies that it meets, from whichever engine moves them.
 ///
@@ -23,6 +23,22 @@ pub trait Bodies {
     /// How many seconds a move stands for, which turns it into the speed of a push.
     fn last_dt(&self) -> f64 {
         1.0 / 60.0
+    }
+
+    /// Where a kinematic body was before the last step, if that moved it. With this, a move finds what the body
+    /// swept over. Without it, the body pushes only what it overlaps, and a thin, fast one can pass through.
+    fn pose_before_step(&self, _body: BodyId) -> Option<Pose> {
+        None
+    }
+
+    /// No point of such a body went further than this in the last step, in metres.
+    fn longest_travel(&self) -> f64 {
+        0.0
+    }
+
+    /// A body's key, which gives a character its direction out of a crowd. Without one, its id does.
+    fn key(&self, _body: BodyId) -> Option<u64> {
+        None
     }
 }
 

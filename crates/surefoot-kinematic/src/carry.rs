@@ -3,9 +3,9 @@
 use surefoot_collision::{Collider, Colliders};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Result, limits};
-use surefoot_math::{Pose, Vec3};
+use surefoot_math::{Pose, Quat, Vec3};
 
-use crate::motion::Motion;
+use crate::motion::{Moment, Motion};
 use crate::report::Waypoints;
 use crate::{Bodies, Character, CharacterState, Ground};
 
@@ -28,7 +28,7 @@ impl Ride {
     }
 
     /// How far a point that is fixed to the body goes. It subtracts first, so being far out costs no precision.
-    fn displacement_of(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn displacement_of(&self, point: Vec3) -> Vec3 {
         let local = self.from.to_local(point);
         (self.to.position - self.from.position) + (self.to.rotation * local - self.from.rotation * local)
     }
@@ -42,10 +42,17 @@ pub struct Carried {
     pub state: CharacterState,
     /// How far the ground turned about the character's `up`, in radians.
     pub turn: f64,
+    blocked: bool,
     waypoints: Waypoints,
 }
 
 impl Carried {
+    /// Whether anything kept it from going with its ground.
+    #[doc(hidden)]
+    pub fn was_blocked(&self) -> bool {
+        self.blocked
+    }
+
     /// The places between its start and its end at which it turned, if the world has sensors.
     #[doc(hidden)]
     pub fn waypoints(&self) -> &[Vec3] {
@@ -70,7 +77,7 @@ impl Character {
             check::non_negative("dt", ride.dt, limits::MAX_TRANSLATION)?,
         );
         let Some(ground) = self.state.ground else {
-            return Ok(Carried { state: self.state, turn: 0.0, waypoints: Waypoints::new() });
+            return Ok(Carried { state: self.state, turn: 0.0, blocked: false, waypoints: Waypoints::new() });
         };
         let turn = ride.to.rotation * ride.from.rotation.inverse();
         let normal = if ride.to.rotation == ride.from.rotation {
@@ -80,8 +87,10 @@ impl Character {
         };
         let belt = (ride.to.rotation * colliders.get(ground.collider)?.def().material.surface_velocity)
             .across(normal);
-        // The centre of the lower sphere keeps its distance from a deck that tilts.
-        let foot = self.state.position - self.settings.up * self.state.half_height;
+        // It goes with the point under foot, and turns only about `up`: a rolling ball would fling what is further out.
+        let (twist, up) = (turn.twist_angle(self.settings.up), self.settings.up);
+        let arm = (self.state.position - ground.point).across(up);
+        let swing = if twist == 0.0 { Vec3::ZERO } else { Quat::from_axis_angle(up, twist) * arm - arm };
 
         let blocks = |_: ColliderId, collider: &Collider| {
             collider.body() != ground.body && !rides_along(collider.body())
@@ -89,15 +98,16 @@ impl Character {
         let mut workspace = colliders.lend_workspace();
         let mut motion =
             Motion::new(self, colliders, &mut workspace, bodies, self.filter().with_predicate(&blocks));
-        motion.be_carried(ride.displacement_of(foot) + belt * ride.dt);
+        let way = ride.displacement_of(ground.point) + belt * ride.dt + swing;
+        let blocked = motion.be_carried(way, ride.dt, Moment::AfterStep);
         let (displacement, waypoints) = motion.into_path();
 
         let position = check::position("position", self.state.position + displacement)?;
-        let point = ground.point + displacement + (turn * (ground.point - foot) - (ground.point - foot));
+        let point = ground.point + (displacement - swing);
         let ground =
             Ground { normal, point, velocity: bodies.velocity_at(ground.body, point) + belt, ..ground };
         let state = CharacterState { position, ground: Some(ground), ..self.state };
-        Ok(Carried { state, turn: turn.twist_angle(self.settings.up), waypoints })
+        Ok(Carried { state, turn: twist, blocked, waypoints })
     }
 }
 

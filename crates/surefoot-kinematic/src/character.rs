@@ -5,7 +5,9 @@ use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Diff, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Pose, Quat, Vec3, cos};
 
+use crate::machines::{Machines, Past};
 use crate::motion::Motion;
+use crate::report::Inertia;
 use crate::{Bodies, CharacterDef, CharacterSettings, Move, MoveReport};
 
 /// What a character stands on.
@@ -179,10 +181,10 @@ impl Character {
         bodies: &dyn Bodies,
         request: &Move,
     ) -> Result<MoveReport> {
-        self.plan_move_in(&mut colliders.lend_workspace(), colliders, bodies, request)
+        self.plan_move_in(&mut colliders.lend_workspace(), colliders, bodies, &Past::default(), request)
     }
 
-    /// As [`plan_move`](Self::plan_move), in the caller's own workspace.
+    /// As [`plan_move`](Self::plan_move), in the caller's own workspace and with what it knows of the past.
     #[doc(hidden)]
     #[inline]
     pub fn plan_move_in(
@@ -190,15 +192,55 @@ impl Character {
         workspace: &mut MoverWorkspace,
         colliders: &Colliders,
         bodies: &dyn Bodies,
+        past: &Past<'_>,
         request: &Move,
     ) -> Result<MoveReport> {
         check::float_mode()?;
-        check::vector("displacement", request.displacement, limits::MAX_TRANSLATION)?;
+        request.check()?;
         let filter = self
             .filter()
             .with_mask(request.mask.unwrap_or(self.settings.mask))
             .without_colliders(request.ignored_colliders());
-        Motion::new(self, colliders, workspace, bodies, filter).make_move(request)
+        let lost_its_ground = || request.momentum.is_some_and(|it| it.grounded) && !self.is_grounded();
+        let inertia = match request.momentum {
+            _ if past.teleported.unwrap_or_else(lost_its_ground) => Inertia::Lost,
+            Some(_) => Inertia::Kept,
+            None => Inertia::Unknown,
+        };
+
+        let carried =
+            (!past.is_settled).then(|| past.carried.unwrap_or_else(|| self.likely_carry(bodies, request)));
+        let may_be_shoved = carried.is_some_and(|way| way != Vec3::ZERO || bodies.longest_travel() > 0.0);
+        if (may_be_shoved || !past.pins.is_empty())
+            && let Some(shoved) =
+                (Machines { character: self, workspace, colliders, bodies, filter }).shove(carried, past.pins)
+        {
+            let character = self.displaced(shoved.displacement);
+            let report = Motion::new(&character, colliders, workspace, bodies, filter).make_move(
+                request,
+                inertia,
+                Some(&shoved),
+            )?;
+            return Ok(MoveReport {
+                displacement: shoved.displacement + report.displacement,
+                pins: shoved.pins,
+                ..report
+            });
+        }
+        Motion::new(self, colliders, workspace, bodies, filter).make_move(request, inertia, None)
+    }
+
+    /// How far it was taken along in the last step, if nothing was in the way.
+    fn likely_carry(&self, bodies: &dyn Bodies, request: &Move) -> Vec3 {
+        match (self.ground(), request.momentum) {
+            (Some(ground), _) => ground.velocity * bodies.last_dt(),
+            (None, Some(momentum)) => momentum.velocity * momentum.dt,
+            (None, None) => Vec3::ZERO,
+        }
+    }
+
+    pub(crate) fn displaced(&self, by: Vec3) -> Self {
+        Self { state: CharacterState { position: self.state.position + by, ..self.state }, ..*self }
     }
 
     /// Moves it. Applying the report's pushes, and moving its collider if it has one, is left to the caller.
@@ -216,6 +258,12 @@ impl Character {
     /// What holds it up where it is, as the colliders are now. It moves nothing.
     pub fn find_ground(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
         Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter()).find_ground()
+    }
+
+    /// The shortest way to where it has room, if its core is inside static geometry.
+    #[doc(hidden)]
+    pub fn way_out(&self, workspace: &mut MoverWorkspace, colliders: &Colliders) -> Option<Vec3> {
+        Motion::new(self, colliders, workspace, &crate::NoBodies, self.filter()).way_out()
     }
 
     /// For a state that one of this crate's own calls has just worked out.

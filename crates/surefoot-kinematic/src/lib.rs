@@ -17,6 +17,9 @@
 mod bodies;
 mod carry;
 mod character;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+mod machines;
+mod momentum;
 mod motion;
 mod report;
 mod request;
@@ -31,3 +34,10 @@ pub use report::{Contact, MoveReport, SurfaceKind};
 pub use request::Move;
 pub use settings::{CharacterDef, CharacterSettings, SlopeSpeed};
 pub use walker::{Walker, WalkerSettings};
+
+/// For Surefoot's own crates. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::machines::{Past, Pin};
+    pub use crate::motion::{PARTING_SPEED, parting_direction};
+}

@@ -3,6 +3,7 @@ use surefoot_collision::Part;
 use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Vec3};
 
+use crate::machines::Pin;
 use crate::{CharacterState, Ground};
 
 /// What a surface is to a character.
@@ -35,8 +36,34 @@ pub struct Contact {
     pub normal: Vec3,
     /// Floor, wall or ceiling.
     pub kind: SurfaceKind,
+    /// The velocity of the body at `point`, with what any push adds along the normal.
+    pub velocity: Vec3,
     /// The impulse that the body gets at `point`, if it is pushed. A `World` has applied it already.
     pub push: Option<Vec3>,
+    pub(crate) hold: Hold,
+}
+
+/// What a surface does to the speed of a character that meets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// It is pushed, and is too light to end a jump.
+    Litter,
+    /// It is pushed.
+    Yields,
+    /// It takes speed away, and gives none.
+    Blocks,
+    /// It is a machine that takes the character along.
+    Shoves,
+}
+
+/// What became of the momentum that a character had from its last ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Inertia {
+    /// The move was a plain displacement.
+    Unknown,
+    Kept,
+    /// A teleport has left it behind.
+    Lost,
 }
 
 /// One floor, and the five walls of a move that has used all its turns.
@@ -50,7 +77,7 @@ pub(crate) type Waypoints = SmallVec<[Vec3; 6]>;
 pub struct MoveReport {
     /// Where the character is now, and on what.
     pub state: CharacterState,
-    /// How far it went, with recovery, steps and snapping.
+    /// How far it went, with shoves, recovery, steps and snapping.
     pub displacement: Vec3,
     /// Whether it met a wall that it did not climb.
     pub hit_wall: bool,
@@ -65,6 +92,10 @@ pub struct MoveReport {
     pub(crate) contacts: Contacts,
     pub(crate) waypoints: Waypoints,
     pub(crate) searched: Aabb,
+    pub(crate) drift: Vec3,
+    pub(crate) drift_velocity: Vec3,
+    pub(crate) inertia: Inertia,
+    pub(crate) pins: Vec<Pin>,
 }
 
 impl MoveReport {
@@ -90,6 +121,34 @@ impl MoveReport {
     #[doc(hidden)]
     pub fn waypoints(&self) -> &[Vec3] {
         &self.waypoints
+    }
+
+    /// The last part of the displacement, which momentum makes during the step that follows.
+    #[doc(hidden)]
+    #[inline]
+    pub fn drift(&self) -> Vec3 {
+        self.drift
+    }
+
+    /// The velocity of that drift.
+    #[doc(hidden)]
+    #[inline]
+    pub fn drift_velocity(&self) -> Vec3 {
+        self.drift_velocity
+    }
+
+    /// The machines that have pinned it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pins(&self) -> &[Pin] {
+        &self.pins
+    }
+
+    /// The report of a move that is only predicted.
+    #[doc(hidden)]
+    pub fn without_pushes(mut self) -> Self {
+        self.contacts.iter_mut().for_each(|contact| contact.push = None);
+        self
     }
 
     /// No change outside this box could have altered the move.

@@ -1,5 +1,6 @@
 use smallvec::SmallVec;
-use surefoot_core::{ColliderId, State};
+use surefoot_core::internal::check;
+use surefoot_core::{ColliderId, Result, State, limits};
 use surefoot_math::Vec3;
 
 /// A displacement, with options for this call alone. Whatever converts to a [`Vec3`] converts to one.
@@ -23,6 +24,19 @@ pub struct Move {
     /// The layers that block it, in place of its own mask.
     pub mask: Option<u64>,
     ignored: SmallVec<[ColliderId; 2]>,
+    #[state(since = 2)]
+    pub(crate) momentum: Option<Momentum>,
+}
+
+/// The velocity of the ground that a character has, or had last. A move is made relative to that ground.
+#[derive(Clone, Copy, Debug, PartialEq, State)]
+pub(crate) struct Momentum {
+    pub velocity: Vec3,
+    pub dt: f64,
+    /// The part of the move's displacement that stands for it, for a host that passes on nothing but that.
+    pub included: Vec3,
+    /// Whether the character is thought to be on that ground.
+    pub grounded: bool,
 }
 
 impl Move {
@@ -36,6 +50,7 @@ impl Move {
             push: true,
             mask: None,
             ignored: SmallVec::new(),
+            momentum: None,
         }
     }
 
@@ -51,6 +66,27 @@ impl Move {
     pub fn without_collider(mut self, collider: ColliderId) -> Self {
         self.ignored.push(collider);
         self
+    }
+
+    /// Takes the snap, stairs, push, mask and ignored colliders of another move.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_options_of(self, other: &Self) -> Self {
+        Self { displacement: self.displacement, momentum: self.momentum, ..other.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        check::vector("displacement", self.displacement, limits::MAX_TRANSLATION)?;
+        let Some(Momentum { velocity, dt, included, .. }) = self.momentum else { return Ok(()) };
+        check::non_negative("dt", dt, limits::MAX_TRANSLATION)?;
+        check::vector("momentum", velocity * dt, limits::MAX_TRANSLATION)?;
+        check::vector("momentum", included, limits::MAX_TRANSLATION).map(drop)
+    }
+
+    #[inline]
+    pub(crate) fn own_displacement(&self) -> Vec3 {
+        self.momentum.map_or(self.displacement, |momentum| self.displacement - momentum.included)
     }
 
     /// The colliders that it passes through.

@@ -3,11 +3,14 @@
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-use surefoot_core::internal::check;
+use surefoot_core::internal::{check, climb_rate, take_off_speed};
 use surefoot_core::{JumpAction, JumpInput, JumpTimer, JumpTiming, Result, State, limits};
 use surefoot_math::{Vec3, clamp, max, min};
 
-use crate::{Move, MoveReport, SurfaceKind};
+use crate::momentum::{Barrier, barriers};
+use crate::report::{Hold, Inertia};
+use crate::request::Momentum;
+use crate::{Contact, Move, MoveReport, SurfaceKind};
 
 /// The greatest acceleration, gravity scale or tick length that a walker takes.
 const MAX_SETTING: f64 = 1e6;
@@ -95,9 +98,10 @@ pub struct Walker {
     velocity: Vec3,
     /// That ground's velocity. Steering in the air does not wear it down.
     ground_velocity: Vec3,
+    /// What was wanted, and after the move the part of that which leans on a body.
     wanted: Vec3,
     grounded: bool,
-    /// Whether the move that was planned last leaves the ground on purpose.
+    /// Whether it leaves the ground on purpose.
     taking_off: bool,
     /// How far that move was to go along `up`.
     planned_rise: f64,
@@ -137,14 +141,17 @@ impl Walker {
         Ok(())
     }
 
-    /// Its velocity relative to its ground, or in the air to the ground that it left.
+    /// Its velocity relative to its ground, or in the air to the ground that it left. On a slope it lies along that.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
     /// Sets that velocity, for a dash, a knock or a ladder.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec3>) -> Result<()> {
-        self.velocity = check::vector("velocity", velocity.into(), limits::MAX_SPEED)?;
+        let (up, velocity) =
+            (self.settings.up, check::vector("velocity", velocity.into(), limits::MAX_SPEED)?);
+        self.taking_off |= velocity.dot(up) > max(self.velocity.dot(up), 0.0);
+        self.velocity = velocity;
         Ok(())
     }
 
@@ -175,10 +182,11 @@ impl Walker {
     pub fn plan(&mut self, wanted: impl Into<Vec3>, jump_held: bool, dt: f64) -> Result<Move> {
         let WalkerSettings { up, jump_timing, .. } = self.settings;
         check::positive("dt", dt, MAX_SETTING)?;
-        self.wanted = check::vector("wanted", wanted.into(), limits::MAX_SPEED)?.across(up);
+        let wanted = check::vector("wanted", wanted.into(), limits::MAX_SPEED)?.across(up);
+        let leaning = std::mem::replace(&mut self.wanted, wanted).normalize_or_zero();
 
         let input = JumpInput::default().with_held(jump_held).with_grounded(self.grounded);
-        let input = input.with_rising(self.velocity.dot(up) > 0.0);
+        let input = input.with_rising(!self.is_walking() && self.velocity.dot(up) > 0.0);
         match self.timer.tick(&jump_timing, input, dt) {
             JumpAction::Jump => self.take_off(self.settings.jump_speed),
             JumpAction::Cut => self.velocity -= up * (self.velocity.dot(up) * (1.0 - jump_timing.jump_cut)),
@@ -187,61 +195,112 @@ impl Walker {
 
         let acceleration =
             if self.grounded { self.settings.ground_acceleration } else { self.settings.air_acceleration };
-        let (level, rise) = (self.velocity.across(up), self.velocity.dot(up));
-        let level = level + (self.wanted - level).clamp_length(acceleration * dt);
+        // On foot, the floor sees to the climb.
+        let (level, rise) =
+            (self.velocity.across(up), if self.is_walking() { 0.0 } else { self.velocity.dot(up) });
+        let level = level + (wanted - level).clamp_length(acceleration * dt);
         let fastest_fall = min(-self.settings.max_fall_speed, rise);
         let next_rise =
             clamp(rise - self.settings.gravity * self.gravity_scale * dt, fastest_fall, limits::MAX_SPEED);
         self.velocity = level + up * next_rise;
+
+        // It leans on what it pushes as hard as it wants to, however slowly that goes.
+        let lean = leaning * max((wanted - level).dot(leaning), 0.0);
+        let momentum = self.momentum(dt);
         // The mean of the two speeds gives the same arc at any tick rate.
-        let displacement = (level + up * (0.5 * (rise + next_rise)) + self.momentum()) * dt;
-        self.planned_rise = displacement.dot(up);
-        Ok(Move::by(displacement))
+        let mut request = Move::by((level + lean + up * (0.5 * (rise + next_rise))) * dt + momentum.included);
+        (request.momentum, self.planned_rise) = (Some(momentum), request.displacement.dot(up));
+        Ok(request)
     }
 
-    /// What the ground that was left adds to a move. A step moves that ground after the character has moved, so
-    /// its sideways speed joins a tick late, and the character comes down on the spot that it left.
-    fn momentum(&self) -> Vec3 {
-        let up = self.settings.up;
-        let lift = up * max(self.ground_velocity.dot(up), 0.0);
-        match (self.grounded, self.taking_off) {
+    fn is_walking(&self) -> bool {
+        self.grounded && !self.taking_off
+    }
+
+    /// A step moves the ground after the character has moved, so in a bare displacement the sideways speed of the
+    /// ground that was left joins a tick late.
+    fn momentum(&self, dt: f64) -> Momentum {
+        let (up, velocity) = (self.settings.up, self.ground_velocity);
+        let included = match (self.grounded, self.taking_off) {
             (true, false) => Vec3::ZERO,
-            (true, true) => lift,
-            (false, _) => lift + self.ground_velocity.across(up),
-        }
+            (true, true) => up * velocity.dot(up),
+            (false, _) => velocity,
+        };
+        Momentum { velocity, dt, included: included * dt, grounded: self.grounded }
     }
 
     fn take_off(&mut self, speed: f64) {
-        self.velocity = self.velocity.across(self.settings.up) + self.settings.up * speed;
+        let up = self.settings.up;
+        let climb = if self.is_walking() { self.velocity.dot(up) } else { 0.0 };
+        self.velocity = self.velocity.across(up) + up * take_off_speed(speed, climb);
         self.taking_off = true;
     }
 
     /// The second half of a tick: takes in what the move did.
     pub fn absorb(&mut self, report: &MoveReport) {
+        self.change_frame(report);
+        self.grounded = report.is_grounded();
+        self.wanted = self.leaning(report);
+        barriers(report.contacts(), self.settings.up, self.grounded, report.hit_ceiling)
+            .for_each(|barrier| self.collide(barrier));
+        self.taking_off = false;
+        if let Some(ground) = report.ground() {
+            self.follow_floor(ground.normal);
+        }
+    }
+
+    /// Makes its velocity relative to the ground that it has after a move.
+    fn change_frame(&mut self, report: &MoveReport) {
         let up = self.settings.up;
-        for contact in report.contacts().iter().filter(|contact| contact.kind == SurfaceKind::Wall) {
-            // It keeps leaning on a wall as hard as it wants to, which is what pushes a crate.
-            let normal = contact.normal.across(up).normalize_or_zero();
-            self.velocity += normal * max(min(self.wanted.dot(normal), 0.0) - self.velocity.dot(normal), 0.0);
-            self.ground_velocity -= normal * min(self.ground_velocity.dot(normal), 0.0);
-        }
-        let rise = self.velocity.dot(up);
-        if report.hit_ceiling {
-            self.velocity -= up * max(rise, 0.0);
-        }
-        // A fast lift catches up with a walker that still rises, and only a move that points down can land.
-        let overtaken = rise < 0.0 && report.displacement.dot(up) > self.planned_rise + LIFTED;
-        if report.hit_ceiling || overtaken {
-            self.ground_velocity -= up * max(self.ground_velocity.dot(up), 0.0);
+        // A fast lift catches up with a bare displacement that still rises, and only one that points down can land.
+        let is_overtaken =
+            self.velocity.dot(up) < 0.0 && report.displacement.dot(up) > self.planned_rise + LIFTED;
+        match report.inertia {
+            Inertia::Lost => self.ground_velocity = Vec3::ZERO,
+            Inertia::Unknown if is_overtaken => {
+                self.ground_velocity -= up * max(self.ground_velocity.dot(up), 0.0);
+            }
+            _ => {}
         }
         if let Some(ground) = report.ground() {
             if !self.grounded {
-                self.velocity += (self.ground_velocity - ground.velocity).across(up);
+                self.velocity += self.ground_velocity - ground.velocity;
             }
-            self.velocity -= up * min(rise, 0.0);
             self.ground_velocity = ground.velocity;
         }
-        (self.grounded, self.taking_off) = (report.is_grounded(), false);
+    }
+
+    /// The part of the wanted velocity that goes into the bodies that a move pushed.
+    fn leaning(&self, report: &MoveReport) -> Vec3 {
+        let is_pushed = |contact: &&Contact| {
+            matches!(contact.hold, Hold::Litter | Hold::Yields) && contact.kind == SurfaceKind::Wall
+        };
+        let sides = report
+            .contacts()
+            .iter()
+            .filter(is_pushed)
+            .map(|contact| contact.normal.across(self.settings.up).normalize_or_zero());
+        sides.fold(Vec3::ZERO, |sum, side| sum + side * min(self.wanted.dot(side), 0.0))
+    }
+
+    /// Lays its velocity along the floor, unless it is a jump that only brushed a ledge.
+    fn follow_floor(&mut self, normal: Vec3) {
+        let up = self.settings.up;
+        let climb = climb_rate(self.velocity, normal, up);
+        self.taking_off = self.velocity.dot(up) > max(climb, 0.0);
+        if !self.taking_off {
+            self.velocity = self.velocity.across(up) + up * climb;
+        }
+    }
+
+    /// Takes away its speed into a surface. In the air the momentum loses its share, or steering would bring it back.
+    fn collide(&mut self, barrier: Barrier) {
+        let (normal, before) = (barrier.normal, self.ground_velocity);
+        let lacking = barrier.least_speed(before, self.grounded) - (self.velocity + before).dot(normal);
+        if !self.grounded {
+            self.ground_velocity = barrier.clip_momentum(before);
+        }
+        self.velocity += normal * max(lacking, 0.0) + (before - self.ground_velocity);
     }
 }
 

@@ -42,7 +42,10 @@ impl World {
             BodyChange::Enabled(false) => view.edit_body(body, GroundChange::Gone(None), apply),
             BodyChange::Enabled(true) => view.edit_body(body, GroundChange::None, apply),
             BodyChange::Teleport(_) => view.edit_body(body, GroundChange::Altered(None), |view| {
-                apply(view).map(|()| view.reset_teleported_torso(body))
+                apply(view)?;
+                view.machines.forget(body);
+                view.reset_teleported_torso(body);
+                Ok(())
             }),
             BodyChange::Type(_) => {
                 view.check_unowned(body).and_then(|()| view.edit_body(body, GroundChange::None, apply))

@@ -1,9 +1,10 @@
 //! Floating characters in a world: their store, their commands, and what can be read of them.
 
 use surefoot_character3d::{Floating, FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
+use surefoot_collision::internal::MoverWorkspace;
 use surefoot_core::internal::Arena;
 use surefoot_core::{BodyId, FloatingId, Malformed, Result};
-use surefoot_dynamics::{Body, BodyType};
+use surefoot_dynamics::{Body, BodyChange, BodyType};
 use surefoot_math::Vec3;
 
 use crate::owners::BodyOwner;
@@ -41,7 +42,8 @@ impl World {
         self.change_floating(floating, FloatingChange::Settings(settings))
     }
 
-    /// Puts a floating character somewhere else at once. It keeps its velocity, and forgets its ground and its jump.
+    /// Puts a floating character somewhere else at once. It keeps its velocity relative to its last ground, and
+    /// forgets that ground and its jump.
     pub fn teleport_floating(&mut self, floating: FloatingId, position: impl Into<Vec3>) -> Result<()> {
         self.change_floating(floating, FloatingChange::Teleport(position.into()))
     }
@@ -127,9 +129,15 @@ impl View {
     }
 
     /// Adds the rows of every floating character for the step that follows.
-    pub(crate) fn prepare_floatings(&mut self, dt: f64) {
+    pub(crate) fn prepare_floatings(&mut self, workspace: &mut MoverWorkspace, dt: f64) {
         for index in 0..self.floatings.slot_count() as u32 {
-            if let Some((id, _)) = self.floatings.at(index) {
+            if let Some((id, floating)) = self.floatings.at(index) {
+                let (torso, FloatingSettings { radius, torso_spacing, .. }) =
+                    (floating.body(), *floating.settings());
+                if let Some(pose) = self.arrival_pose(workspace, torso, (0.5 * torso_spacing, radius)) {
+                    // A way out that leads past the edge of the world is refused, and not taken.
+                    let _ = self.dynamics.change_body(&mut self.colliders, torso, BodyChange::Teleport(pose));
+                }
                 // Only a full table of rows refuses this, and then the character coasts for a step.
                 let _ = self.floatings[id].prepare_step(&mut self.dynamics, &self.colliders, dt);
                 self.note_floating_ground(id);

@@ -1,11 +1,13 @@
 //! [`World`] owns Surefoot's layers and applies commands to them. Games use it through the `surefoot` crate.
 
+mod arrival;
 mod bodies;
 mod characters;
 mod command;
 mod constraints;
 mod debug;
 mod floating;
+mod machines;
 mod motor;
 mod owners;
 mod queries;

@@ -51,10 +51,12 @@ impl View {
     fn advance(&mut self, workspace: &mut WorldWorkspace, dt: f64, substeps: u32) -> Result<()> {
         Dynamics::check_step(dt, substeps)?;
         self.dynamics.check_pairs(&self.colliders)?;
-        self.prepare_floatings(dt);
-        self.list_riders(&mut workspace.riders);
+        self.prepare_floatings(workspace.movers.get_mut(), dt);
+        self.note_machines();
+        self.list_riders(&mut workspace.riders, dt);
         self.note_awake_for_sensors();
         self.dynamics.step(&mut self.colliders, &mut workspace.solver, dt, substeps)?;
+        self.measure_machines();
         self.carry_riders(&workspace.riders, dt);
         self.update_sensors(&mut workspace.sensors);
         Ok(())

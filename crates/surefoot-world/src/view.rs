@@ -6,6 +6,7 @@ use surefoot_dynamics::Dynamics;
 
 use crate::characters::Characters;
 use crate::floating::Floatings;
+use crate::machines::Machines;
 use crate::owners::Owners;
 use crate::riders::Riders;
 use crate::sensors::Sensors;
@@ -14,7 +15,7 @@ use crate::sensors::Sensors;
 /// A feature names the method that checks its part of a file against the layers, and enters it in the indices.
 macro_rules! view {
     (
-        state { $($field:ident: $Type:ty $(=> $load:ident)?,)* }
+        state { $($field:ident: $Type:ty $([since $format:literal])? $(=> $load:ident)?,)* }
         indices { $($index:ident: $Index:ty,)* }
     ) => {
         /// A world at one moment, to be read. The present, a [`Snapshot`](crate::Snapshot) and a tick in a
@@ -42,7 +43,8 @@ macro_rules! view {
             }
 
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-                let mut view = Self { $($field: State::read(input)?,)* $($index: Default::default(),)* };
+                $(let $field = if true $(&& input.version() >= $format)? { State::read(input)? } else { Default::default() };)*
+                let mut view = Self { $($field,)* $($index: Default::default(),)* };
                 view.dynamics.validate(&view.colliders)?;
                 $($(view.$load()?;)?)*
                 Ok(view)
@@ -63,6 +65,7 @@ view! {
         dynamics: Dynamics,
         colliders: Colliders,
         sensors: Sensors => load_sensors,
+        machines: Machines [since 2] => load_machines,
     }
     indices {
         owners: Owners,

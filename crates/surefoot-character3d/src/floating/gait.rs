@@ -1,13 +1,12 @@
 //! What a floating character remembers, and how that decides what its legs do in a step.
 
-use surefoot_collision::Colliders;
-use surefoot_core::internal::check;
-use surefoot_core::{BodyId, JumpAction, JumpInput, JumpTimer, Result, State, limits};
-use surefoot_dynamics::{Body, Dynamics};
-use surefoot_math::{Vec3, max};
+use surefoot_core::internal::{check, climb_rate, take_off_speed};
+use surefoot_core::{JumpAction, JumpInput, JumpTimer, Result, State, limits};
+use surefoot_dynamics::Body;
+use surefoot_math::{Vec3, max, min};
 
 use super::FloatingSettings;
-use super::legs::{Foothold, find_foothold};
+use super::legs::{Foothold, Legs};
 use super::normals::RecentNormals;
 use crate::Support;
 use crate::support::check_floor_normal;
@@ -15,7 +14,9 @@ use crate::support::check_floor_normal;
 /// Speeds this close, in m/s, are the same, so that rounding keeps neither a push nor a rise going.
 const SAME_SPEED: f64 = 0.01;
 /// A push may end short by what gravity takes in this many steps. Another step of it would add more height than it lacks.
-const SHORTFALL_STEPS: f64 = 1.5;
+const SHORTFALL_STEPS: f64 = 0.75;
+/// Legs that need more seconds than this to reach their speed are at full stretch first.
+const LONGEST_PUSH: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, State)]
 enum Phase {
@@ -26,9 +27,16 @@ enum Phase {
     /// The legs hold the support.
     #[state(tag = 1)]
     Standing,
-    /// The legs push off along `normal`. `speed` is what it had along it before the last step.
+    /// The legs push off along `normal`. `speed` is what it had along it before the last step, and it is to get
+    /// `boost` more than the jump speed.
     #[state(tag = 2)]
-    Pushing { normal: Vec3, speed: f64, cut: bool },
+    Pushing {
+        normal: Vec3,
+        speed: f64,
+        cut: bool,
+        #[state(since = 2)]
+        boost: f64,
+    },
     /// The legs have let go.
     #[state(tag = 3)]
     Rising,
@@ -42,9 +50,11 @@ pub(super) enum Stride {
         support: Option<Support>,
         normal: Vec3,
         speed: f64,
+        target: f64,
     },
     Fly {
         cut: bool,
+        has_just_pushed: bool,
     },
 }
 
@@ -98,17 +108,15 @@ impl Gait {
     }
 
     /// Feels for ground and takes in the button.
-    pub fn advance(
-        &mut self,
-        (dynamics, colliders): (&Dynamics, &Colliders),
-        settings: &FloatingSettings,
-        (id, torso): (BodyId, &Body),
-        held: bool,
-        dt: f64,
-    ) -> Stride {
+    pub fn advance(&mut self, legs: &Legs<'_>, held: bool, dt: f64) -> Stride {
+        let Legs { dynamics, colliders, settings, torso, .. } = *legs;
         let holding = matches!(self.phase, Phase::Standing | Phase::Pushing { .. });
         let reach = settings.leg_length + if holding { settings.leg_reach } else { 0.0 };
-        let mut foothold = find_foothold(dynamics, colliders, settings, (id, torso.pose()), reach);
+        let mut foothold = legs.find_foothold(reach, self.ground());
+        let was_pushing = matches!(self.phase, Phase::Pushing { .. });
+        if was_pushing {
+            self.support = self.support.map(|support| support.after(dynamics.last_dt()));
+        }
         let last_support = self.support.and_then(|support| support.refreshed(dynamics, colliders));
 
         let shortfall = SHORTFALL_STEPS * dt * (dynamics.gravity().y * torso.gravity_scale()).abs();
@@ -128,23 +136,42 @@ impl Gait {
         let (support, rising) = (ground.or(last_support), self.is_jumping());
         let input = JumpInput::default().with_held(held).with_grounded(ground.is_some()).with_rising(rising);
         match (self.timer.tick(&settings.jump_timing, input, dt), &mut self.phase) {
-            (JumpAction::Jump, _) => self.start_push(torso, support),
+            (JumpAction::Jump, _) => self.start_push(legs, support, dt),
             // The cut waits for the push to end, so that a tap jumps alike at every tick rate.
             (JumpAction::Cut, Phase::Pushing { cut, .. }) => *cut = true,
             (JumpAction::Cut, _) => cut = true,
             _ => {}
         }
         match (self.phase, foothold) {
-            (Phase::Pushing { normal, speed, .. }, _) => Stride::Push { support, normal, speed },
+            (Phase::Pushing { normal, speed, boost, .. }, _) => {
+                Stride::Push { support, normal, speed, target: settings.jump_speed + boost }
+            }
             (_, Some(foothold)) => Stride::Stand(foothold),
-            (phase, None) => Stride::Fly { cut: cut && phase == Phase::Rising },
+            (Phase::Rising, None) => Stride::Fly { cut, has_just_pushed: was_pushing },
+            (_, None) => Stride::Fly { cut: false, has_just_pushed: false },
         }
     }
 
-    fn start_push(&mut self, torso: &Body, support: Option<Support>) {
+    /// The push is along the most upward recent normal, and the jump is as high as on the level. So it also makes up
+    /// for a run downhill, for the height that this loses during the push, and for gravity along the slope.
+    fn start_push(&mut self, legs: &Legs<'_>, support: Option<Support>, dt: f64) {
+        let (FloatingSettings { jump_speed, jump_force, .. }, gravity) = (*legs.settings, legs.gravity());
         let latest = self.support.map_or(Vec3::Y, |support| support.normal());
-        let normal = std::mem::take(&mut self.normals).most_upward(latest);
-        self.phase = Phase::Pushing { normal, speed: self.speed_along(normal, torso, support), cut: false };
+        let upward = std::mem::take(&mut self.normals).most_upward(latest);
+        let velocity = self.relative_velocity(legs.torso, support);
+        let gain_to = |speed: f64| {
+            let lift = max(take_off_speed(speed, climb_rate(velocity, latest, Vec3::Y)) - velocity.y, 0.0);
+            (upward * (min(jump_speed, lift) / upward.y)).with_y(lift)
+        };
+
+        let impulse = legs.torso.mass() * gain_to(jump_speed).length();
+        let time =
+            max(if impulse < jump_force * LONGEST_PUSH { impulse / jump_force } else { LONGEST_PUSH }, dt);
+        let lost_height = max(0.5 * (jump_speed * dt - (velocity.y + jump_speed) * time), 0.0);
+        let gain = gain_to((jump_speed * jump_speed + 2.0 * gravity * lost_height).sqrt());
+        let normal = (gain + Vec3::Y * (gravity * time)).try_normalize().unwrap_or(upward);
+        let boost = (velocity + gain).dot(normal) - jump_speed;
+        self.phase = Phase::Pushing { normal, speed: velocity.dot(normal), cut: false, boost };
     }
 
     /// Ends a push that has its speed, gains no more, or has stretched the legs. Returns whether a cut is due.
@@ -155,14 +182,14 @@ impl Gait {
         support: Option<Support>,
         shortfall: f64,
     ) -> bool {
-        let Phase::Pushing { normal, speed: before, cut } = self.phase else { return false };
+        let Phase::Pushing { normal, speed: before, cut, boost } = self.phase else { return false };
         // A light support that springs back after the first shove must not ask for a second one.
         let speed = max(self.speed_along(normal, torso, support), self.speed_along(normal, torso, None));
         let stretch = self.support.map_or(0.0, |support| torso.position().y - support.point().y);
-        let goes_on = speed < settings.jump_speed - shortfall
+        let goes_on = speed < settings.jump_speed + boost - shortfall
             && speed > before
             && stretch < settings.ride_height() + settings.leg_reach;
-        self.phase = if goes_on { Phase::Pushing { normal, speed, cut } } else { Phase::Rising };
+        self.phase = if goes_on { Phase::Pushing { normal, speed, cut, boost } } else { Phase::Rising };
         cut && !goes_on
     }
 
@@ -176,12 +203,17 @@ impl Gait {
     }
 
     fn speed_along(&self, normal: Vec3, torso: &Body, support: Option<Support>) -> f64 {
-        (torso.velocity() - support.map_or(self.drift(), |support| support.velocity())).dot(normal)
+        self.relative_velocity(torso, support).dot(normal)
+    }
+
+    fn relative_velocity(&self, torso: &Body, support: Option<Support>) -> Vec3 {
+        torso.velocity() - support.map_or(self.drift(), |support| support.velocity())
     }
 
     pub fn validate(&self) -> Result<()> {
-        if let Phase::Pushing { normal, speed, .. } = self.phase {
+        if let Phase::Pushing { normal, speed, boost, .. } = self.phase {
             check_floor_normal(normal)?;
+            check::within("boost", boost, -limits::MAX_TRANSLATION, limits::MAX_TRANSLATION)?;
             check::within("speed", speed, -limits::MAX_TRANSLATION, limits::MAX_TRANSLATION)?;
         }
         self.support.as_ref().map_or(Ok(()), Support::validate)?;

@@ -1,21 +1,27 @@
 //! The floating character: a dynamic torso that velocity rows hold above whatever its legs find.
 
+mod crowd;
 mod gait;
 mod legs;
 mod normals;
 mod rows;
 mod settings;
 
-use gait::Gait;
+use gait::{Gait, Stride};
+use legs::Legs;
 use rows::Rows;
 pub use settings::{FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
 use surefoot_collision::Colliders;
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Error, Result, State, limits};
-use surefoot_dynamics::{BodyChange, BodyDef, BodyType, Dynamics};
-use surefoot_math::{Pose, Quat};
+use surefoot_dynamics::{Body, BodyChange, BodyDef, BodyType, ConstraintDef, Dynamics};
+use surefoot_math::{Pose, Quat, Vec3};
 
 use crate::Support;
+use crate::support::capped_speed;
+
+/// A row whose target is no faster, in metres or radians a second, is not worth waking the torso for.
+const IDLE_SPEED: f64 = 2e-3;
 
 /// A character that floats on its legs. It pushes as hard as it is strong, weighs on what it stands on, and shoves
 /// that back as it walks or jumps.
@@ -58,7 +64,7 @@ impl Floating {
         input.check()?;
         let mut torso = BodyDef::dynamic().at(position).with_rotation(Quat::from_rotation_y(facing));
         (torso.key, torso.colliders) = (key, settings.spheres()?.into());
-        let torso = torso.with_mass(settings.mass).with_user_data(settings.user_data).with_can_sleep(false);
+        let torso = torso.with_mass(settings.mass).with_user_data(settings.user_data);
         let body = dynamics.create_body(colliders, torso)?;
         let own = dynamics.body(body)?.colliders();
         Ok(Self { body, spheres: [own[0], own[1]], settings, input, gait: Gait::default() })
@@ -123,6 +129,10 @@ impl Floating {
                     self.body,
                     BodyChange::Teleport(Pose::new(position, rotation)),
                 )?;
+                let own = (dynamics.body(self.body)?.velocity() - self.gait.drift()).map(capped_speed);
+                if self.gait.drift() != Vec3::ZERO {
+                    dynamics.change_body(colliders, self.body, BodyChange::Velocity(own))?;
+                }
                 self.forget();
             }
             FloatingChange::Launch(velocity) => {
@@ -156,18 +166,27 @@ impl Floating {
     }
 
     /// Joins the torso to what its legs find, for one step of `dt` seconds. Call it once before every step.
-    /// It does nothing while the torso is disabled or not dynamic, and it allocates nothing.
+    /// It does nothing while the torso is disabled or not dynamic, and it allocates nothing. A torso that sleeps is
+    /// left asleep until its input or its ground changes.
     pub fn prepare_step(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, dt: f64) -> Result<()> {
         Dynamics::check_step(dt, 1)?;
         let (id, torso) = (self.body, dynamics.body(self.body)?);
-        check::count("step_constraints", dynamics.step_constraints().len() + 6, limits::MAX_OBJECTS)?;
+        check::count("step_constraints", dynamics.step_constraints().len() + 7, limits::MAX_OBJECTS)?;
         if !torso.is_enabled() || torso.body_type() != BodyType::Dynamic {
             return Ok(());
         }
         let Self { settings, input, gait, .. } = self;
-        let stride = gait.advance((dynamics, colliders), settings, (id, torso), input.jump, dt);
-        let rows = Rows { dynamics, settings, input, id, torso, drift: gait.drift(), dt }.for_stride(&stride);
-        rows.into_iter().try_for_each(|row| dynamics.add_step_constraint(row).map(drop))
+        let stride = gait.advance(&Legs { dynamics, colliders, settings, id, torso }, input.jump, dt);
+        // A joint may be meant to hold something inside the torso.
+        let own = colliders.try_get(self.spheres[0]).filter(|_| torso.joints().next().is_none());
+        let parting = own.map_or(Vec3::ZERO, |own| crowd::parting_velocity(colliders, own, settings.radius));
+        let input = &input.with_velocity(input.velocity + parting);
+        let rows = Rows { dynamics, settings, input, id, torso, drift: gait.drift(), dt };
+        let (rows, weight) = (rows.for_stride(&stride), rows.weight_on_litter(&stride));
+        if torso.is_sleeping() && input.velocity == Vec3::ZERO && stands_at_rest(dynamics, &stride, &rows) {
+            return Ok(());
+        }
+        rows.into_iter().chain(weight).try_for_each(|row| dynamics.add_step_constraint(row).map(drop))
     }
 
     /// Clears its ground, as when that has been destroyed. A late press still jumps, as off an edge.
@@ -178,9 +197,9 @@ impl Floating {
     /// Feels again for ground that it has, as when that has been edited or moved.
     pub fn recheck_ground(&mut self, dynamics: &Dynamics, colliders: &Colliders) {
         if let Some(torso) = dynamics.try_body(self.body).filter(|_| self.is_grounded()) {
-            let (settings, torso) = (&self.settings, (self.body, torso.pose()));
-            let reach = settings.leg_length + settings.leg_reach;
-            self.gait.regain_ground(legs::find_foothold(dynamics, colliders, settings, torso, reach));
+            let legs = Legs { dynamics, colliders, settings: &self.settings, id: self.body, torso };
+            let reach = self.settings.leg_length + self.settings.leg_reach;
+            self.gait.regain_ground(legs.find_foothold(reach, self.ground()));
         }
     }
 
@@ -207,4 +226,13 @@ impl Floating {
         }
         Err(Error::invalid("body", format_args!("is {}, which lacks the torso's two spheres", self.body)))
     }
+}
+
+/// Whether the legs stand on what is still, and the rows ask for nothing.
+fn stands_at_rest(dynamics: &Dynamics, stride: &Stride, rows: &[ConstraintDef]) -> bool {
+    let Stride::Stand(foothold) = stride else { return false };
+    let is_still = |ground: &Body| ground.body_type() != BodyType::Dynamic || ground.is_sleeping();
+    foothold.support.velocity() == Vec3::ZERO
+        && dynamics.try_body(foothold.support.body()).is_some_and(is_still)
+        && rows.iter().all(|row| row.target_velocity.abs() <= IDLE_SPEED)
 }

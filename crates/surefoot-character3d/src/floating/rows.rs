@@ -1,8 +1,9 @@
 //! The six velocity rows that move the torso in a step, one for each degree of freedom.
 
 use surefoot_core::BodyId;
+use surefoot_core::internal::litter_share;
 use surefoot_dynamics::{Body, BodyType, ConstraintDef, Dynamics};
-use surefoot_math::{Quat, Vec3, clamp, min};
+use surefoot_math::{Quat, Vec3, clamp, max, min};
 
 use super::gait::Stride;
 use super::legs::Foothold;
@@ -14,6 +15,9 @@ use crate::support::capped_speed;
 const TURN_GAIN: f64 = 12.0;
 /// A jump may use this much more force than it should need, so that drag does not cost it another step.
 const PUSH_MARGIN: f64 = 1.02;
+/// At a steady run no force is needed. This share of the wanted velocity, per second, then decides which way the rows
+/// lie, where rounding would, and with that how it glances off a wall.
+const AHEAD_BIAS: f64 = 0.05;
 
 /// All that a step's rows are made from.
 pub(super) struct Rows<'a> {
@@ -62,19 +66,43 @@ impl<'a> Rows<'a> {
             Stride::Stand(Foothold { support, .. }) => {
                 (self.footing(Some(support)), support.normal(), walk_force)
             }
-            Stride::Push { support, normal, .. } => (self.footing(support), normal, air_force),
+            Stride::Push { support, .. } => (self.footing(support), Vec3::Y, air_force),
             Stride::Fly { .. } => (self.footing(None), Vec3::Y, air_force),
         };
         let legs = match *stride {
             Stride::Stand(foothold) => self.stand(footing, foothold),
-            Stride::Push { speed, .. } => self.push(footing, normal, speed),
-            Stride::Fly { cut } => self.fly(footing, cut),
+            Stride::Push { normal, speed, target, .. } => self.push(footing, normal, speed, target),
+            Stride::Fly { cut: false, has_just_pushed: true } => self.let_go(footing),
+            Stride::Fly { cut, .. } => self.fly(footing, cut),
         };
         let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, force), self.upright());
         [ahead, aside, legs, pitch, roll, self.turn(footing)]
     }
 
+    /// Litter between the legs and the floor would be crushed or shot out, as no solver settles so great a ratio of
+    /// masses. So the rows follow it but push on the world, and it bears only a steady share of the weight.
+    pub fn weight_on_litter(&self, stride: &Stride) -> Option<ConstraintDef> {
+        let Stride::Stand(Foothold { support, .. }) = *stride else { return None };
+        let load = self.load_on_litter(support)?;
+        let row = ConstraintDef::linear(self.id, Vec3::Y).with_min_force(load).with_max_force(load);
+        Some(self.body_footing(Some(support)).bear(row))
+    }
+
+    fn load_on_litter(&self, support: Support) -> Option<f64> {
+        let body =
+            self.dynamics.try_body(support.body()).filter(|body| body.body_type() == BodyType::Dynamic)?;
+        let weight = self.torso.mass() * max(-self.gravity().y, 0.0);
+        litter_share(body.mass(), self.settings.mass)
+            .map(|share| share * min(weight, self.settings.leg_force))
+    }
+
     fn footing(&self, support: Option<Support>) -> Footing<'a> {
+        let footing = self.body_footing(support);
+        let is_on_litter = support.is_some_and(|support| self.load_on_litter(support).is_some());
+        Footing { body: footing.body.filter(|_| !is_on_litter), ..footing }
+    }
+
+    fn body_footing(&self, support: Option<Support>) -> Footing<'a> {
         let Some(support) = support else { return Footing { body: None, velocity: self.drift } };
         let body = self.dynamics.try_body(support.body()).filter(|body| body.body_type() != BodyType::Static);
         Footing {
@@ -98,7 +126,7 @@ impl<'a> Rows<'a> {
         let along_ground = heading * normal.y - Vec3::Y * heading.dot(normal);
         let wanted = along_ground.normalize_or_zero() * heading.length();
         let error = wanted - (self.torso.velocity() - footing.velocity);
-        let needed = (error / self.dt - self.gravity()).across(normal);
+        let needed = (error / self.dt + wanted * AHEAD_BIAS - self.gravity()).across(normal);
         // What rounding leaves of a force along the normal points anywhere, so it is flattened once more.
         let ahead = needed.normalize_or_zero().across(normal);
         let ahead =
@@ -108,26 +136,39 @@ impl<'a> Rows<'a> {
 
     fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> ConstraintDef {
         let FloatingSettings { leg_length, leg_gain, leg_force, .. } = *self.settings;
-        let (normal, pull) = (support.normal(), if footing.is_dynamic() { 0.0 } else { leg_force });
+        let (normal, borne) = (support.normal(), self.load_on_litter(support));
+        let pull = if footing.is_dynamic() || borne.is_some() { 0.0 } else { leg_force };
         let gravity = -self.gravity().dot(normal);
         let (error, mass) = ((leg_length - gap) * normal.y, self.torso.mass());
         let braking = if error > 0.0 { pull / mass + gravity } else { leg_force / mass - gravity };
-        self.linear(footing, normal, self.closing_speed(error, leg_gain, braking), [-pull, leg_force])
+        let limits = [-pull, leg_force].map(|force| force - borne.unwrap_or(0.0));
+        self.linear(footing, normal, self.closing_speed(error, leg_gain, braking), limits)
     }
 
     /// It spreads the push over the whole step. A push that ended sooner would hold its speed against gravity for
     /// the rest, so long steps would jump higher, and it would drive a light support into the floor.
-    fn push(&self, footing: Footing<'_>, normal: Vec3, speed: f64) -> ConstraintDef {
-        let FloatingSettings { jump_speed, jump_force, .. } = *self.settings;
-        let needed = self.torso.mass() * ((jump_speed - speed) / self.dt - self.gravity().dot(normal));
-        self.linear(footing, normal, jump_speed, [0.0, clamp(PUSH_MARGIN * needed, 0.0, jump_force)])
+    fn push(&self, footing: Footing<'_>, normal: Vec3, speed: f64, target: f64) -> ConstraintDef {
+        let needed = self.torso.mass() * ((target - speed) / self.dt - self.gravity().dot(normal));
+        self.linear(
+            footing,
+            normal,
+            target,
+            [0.0, clamp(PUSH_MARGIN * needed, 0.0, self.settings.jump_force)],
+        )
     }
 
     fn gravity(&self) -> Vec3 {
         self.dynamics.gravity() * self.torso.gravity_scale()
     }
 
-    /// In the air the legs' row has no force, but for the step in which it cuts a jump short.
+    /// In the step of its push the torso rose as far as if it had been launched half way through. Gravity is owed that
+    /// half step, so that a jump is as high at any tick rate, and as any other kind's.
+    fn let_go(&self, footing: Footing<'_>) -> ConstraintDef {
+        let weight = self.torso.mass() * min(self.gravity().y, 0.0);
+        self.linear(footing, Vec3::Y, 0.0, [0.5 * weight, 0.0])
+    }
+
+    /// Otherwise in the air the legs' row has no force, but for the step in which it cuts a jump short.
     fn fly(&self, footing: Footing<'_>, cut: bool) -> ConstraintDef {
         let kept = (self.torso.velocity() - self.drift).y * self.settings.jump_timing.jump_cut;
         let least = if cut && kept >= 0.0 { -f64::MAX } else { 0.0 };

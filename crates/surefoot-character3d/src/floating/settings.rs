@@ -217,7 +217,8 @@ pub enum FloatingChange {
     /// Gives it another build or strength. The torso's centre stays where it is, and the legs do the rest.
     #[state(tag = 1)]
     Settings(FloatingSettings),
-    /// Puts the torso's centre somewhere else, with the velocity that it has. It forgets its ground and its jump.
+    /// Puts the torso's centre somewhere else, with the velocity that it has relative to its last ground. It forgets
+    /// that ground and its jump.
     #[state(tag = 2)]
     Teleport(Vec3),
     /// Sets its velocity and has the legs let go while it rises, for a spring pad, a blast or a double jump.

@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 pub use acceleration::{MotorGround, motor_acceleration};
 pub use config::MotorConfig;
 use serde::{Deserialize, Serialize};
-use surefoot_core::internal::check;
+use surefoot_core::internal::{check, climb_rate, take_off_speed};
 use surefoot_core::{Result, State, limits};
 use surefoot_math::{Vec3, max};
 
@@ -72,8 +72,8 @@ impl Motor {
 
     /// The push for one tick of `dt` seconds. `direction` is as for [`motor_acceleration`].
     ///
-    /// A fresh press with ground brings the vertical speed up to `jump_speed` above the ground's, and that tick
-    /// steers as in the air.
+    /// A fresh press with ground brings the vertical speed up to `jump_speed` above the ground's, which rises under a run
+    /// uphill, and that tick steers as in the air.
     pub fn tick(
         &mut self,
         body: MotorBody,
@@ -91,7 +91,9 @@ impl Motor {
         self.jump_held = jump_held;
         let (lift, ground) = match body.ground {
             Some(ground) if pressed => {
-                (Some(max(ground.velocity.y + self.config.jump_speed() - velocity.y, 0.0)), None)
+                let climb = climb_rate(velocity - ground.velocity, ground.normal, Vec3::Y);
+                let wanted = ground.velocity.y + take_off_speed(self.config.jump_speed(), climb);
+                (Some(max(wanted - velocity.y, 0.0)), None)
             }
             ground => (None, ground),
         };

@@ -1,17 +1,13 @@
 //! The motor's body and its ground, on Surefoot's own solver.
 
-use surefoot_collision::internal::{Neighborhood, Probe, Source};
+use surefoot_collision::internal::Probe;
 use surefoot_collision::{ColliderDef, Colliders, Filter, Shape};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Result, limits};
 use surefoot_dynamics::{BodyDef, Dynamics, Locks};
 
+use crate::footing::Surroundings;
 use crate::{MotorConfig, Support};
-
-/// A support that the body leaves faster than this, in m/s, is none, so that a jump is not braked as if on foot.
-const LEAVING_SPEED: f64 = 0.5;
-/// A body rests a little inside what carries it. Sunk by this share of its radius, it is still on a one-way floor.
-const SINKING_SHARE: f64 = 0.1;
 
 /// A body for a motor: an upright capsule, or a sphere if `half_height` is 0, that never turns and has no friction.
 pub fn motor_body_def(half_height: f64, radius: f64, mass: f64) -> Result<BodyDef> {
@@ -32,7 +28,8 @@ pub fn sphere_ground_contact(
     capsule_ground_contact(dynamics, colliders, body, 0.0, radius, config)
 }
 
-/// What supports a capsule at a body's origin: the most upward surface within `probe_distance`.
+/// What supports a capsule at a body's origin: the most upward surface within `probe_distance`, or else
+/// steep faces that hold it up between them.
 ///
 /// It leaves out the body itself, sensors, what the body's first solid collider does not collide with, normals
 /// whose y is under `max_slope_cos`, and what the body is leaving faster than 0.5 m/s. It moves nothing and
@@ -52,23 +49,8 @@ pub fn capsule_ground_contact(
     let filter =
         own.find(|own| !own.sensor).map_or(filter, |own| filter.with_mask(own.mask).with_layers(own.layers));
 
-    let (frame, capsule) = (body.pose(), Probe::exact(half_height, radius));
-    let mut workspace = colliders.lend_workspace();
-    let mut near =
-        Neighborhood::new(colliders, &mut workspace, filter, frame, radius * (1.0 - SINKING_SHARE), capsule);
-    let mut touches = near.touches(Default::default(), config.probe_distance());
-    near.drop_hidden(&mut touches, |_, _| true);
-
-    let supports = touches.iter().filter_map(|touch| {
-        let Source { collider, part, material, .. } = touch.source;
-        let (point, normal) = (frame * touch.point, frame.rotation * touch.normal);
-        Support::find(dynamics, colliders, (collider, part, material), point, normal)
-    });
-    let holds = |support: &Support| {
-        support.normal().y >= config.max_slope_cos()
-            && (body.velocity() - support.velocity()).dot(support.normal()) <= LEAVING_SPEED
-    };
-    Ok(supports
-        .filter(holds)
-        .reduce(|best, next| if next.normal().y > best.normal().y { next } else { best }))
+    let capsule = Probe::exact(half_height, radius);
+    let near = Surroundings::new((dynamics, colliders), body, filter, capsule, config.probe_distance());
+    let least_cos = config.max_slope_cos();
+    Ok(near.floor(least_cos).or_else(|| near.trough(least_cos).map(|(support, _)| support)))
 }

@@ -105,10 +105,16 @@ impl Convex {
     /// Whether one face's plane keeps the core further off than `distance` all the way from `from` to `to`.
     /// It is a quick and cautious test: `false` says nothing.
     #[inline(always)]
-    pub fn has_face_between(&self, from: Vec3, to: Vec3, half_height: f64, distance: f64) -> bool {
+    pub fn has_face_between(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        core: &impl crate::mover::shape::Core,
+        distance: f64,
+    ) -> bool {
         let stays_off = |normal: Vec3, origin: Vec3, thickness: f64| {
             let (start, end) = (normal.dot(from - origin), normal.dot(to - origin));
-            max(min(start, end), -max(start, end)) > thickness + normal.y.abs() * half_height + distance
+            max(min(start, end), -max(start, end)) > thickness + core.extent(normal) + distance
         };
         match self {
             Self::Triangle { corners, normal } => stays_off(*normal, corners[0], 0.0),

@@ -3,16 +3,17 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use surefoot_core::ColliderId;
+use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
 use super::neighborhood::{Neighborhood, Piece, Source};
+use super::shape::Core;
 use super::static_cache::CachedPart;
 use crate::colliders::Group;
 use crate::convex::{Frame, Primitive};
 use crate::{Collider, Part};
 
-impl Neighborhood<'_> {
+impl<C: Core> Neighborhood<'_, C> {
     /// Makes sure that every piece that meets `needed` has been gathered.
     #[inline]
     pub fn cover(&mut self, needed: &Aabb) {
@@ -24,8 +25,7 @@ impl Neighborhood<'_> {
     /// Whatever needs more room is likely to need a little more again, and then to come back.
     #[inline(never)]
     fn widen(&mut self, needed: &Aabb) {
-        let (wider, size) =
-            (needed.grown(0.5 * self.capsule.reach), self.capsule.reach + self.capsule.half_height);
+        let (wider, size) = (needed.grown(0.5 * self.mover.reach), self.mover.size());
         let both = wider.union(&self.covered);
         self.gather(if both.half_extents().max_element() < 2.0 * size { both } else { wider }, usize::MAX);
     }
@@ -72,26 +72,42 @@ impl Neighborhood<'_> {
     }
 
     fn search(&mut self, group: Group, most: usize) -> ControlFlow<()> {
+        let shifted = self.shifted;
+        if shifted.is_empty() || group != Group::Moving {
+            return self.search_shifted(group, Vec3::ZERO, most, |_| true);
+        }
+        self.search_shifted(group, Vec3::ZERO, most, |body| shifted.iter().all(|other| other.0 != body))?;
+        shifted
+            .iter()
+            .try_for_each(|&(only, shift)| self.search_shifted(group, shift, most, |body| body == only))
+    }
+
+    #[inline]
+    fn search_shifted(
+        &mut self,
+        group: Group,
+        shift: Vec3,
+        most: usize,
+        is_wanted: impl Fn(BodyId) -> bool,
+    ) -> ControlFlow<()> {
+        let Aabb { min, max, .. } = self.bounds_in_world(&self.covered);
         self.colliders.search(
             group,
-            &self.bounds_in_world(&self.covered),
+            &Aabb::new(min - shift, max - shift),
             self.filter.mask,
             |id, collider| {
-                if !self.filter.accepts(id, collider) {
+                if !self.filter.accepts(id, collider) || !is_wanted(collider.body()) {
                     return ControlFlow::Continue(());
                 }
-                let placed = self.place(collider);
-                collider.shape().for_each_part(
-                    &placed.bounds_to_local(&self.covered),
-                    |part, material, primitive| {
-                        self.add(id, collider, &placed, (part, material), primitive);
-                        if self.pieces.len() > most {
-                            ControlFlow::Break(())
-                        } else {
-                            ControlFlow::Continue(())
-                        }
-                    },
-                )
+                let mut placed = self.place(collider);
+                if shift != Vec3::ZERO {
+                    placed.origin += self.frame.rotation.inverse() * shift;
+                }
+                let region = placed.bounds_to_local(&self.covered);
+                collider.shape().for_each_part(&region, |part, material, primitive| {
+                    self.add(id, collider, &placed, (part, material), primitive);
+                    if self.pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                })
             },
         )
     }
@@ -113,7 +129,7 @@ impl Neighborhood<'_> {
         }
     }
 
-    /// A collider's frame, as the capsule sees it.
+    /// A collider's frame, as the mover sees it.
     #[inline]
     fn place(&self, collider: &Collider) -> Frame {
         let pose = collider.pose();
@@ -135,7 +151,7 @@ impl Neighborhood<'_> {
     ) {
         let (def, owner, convex) = (collider.def(), collider.owner(), primitive.placed(placed));
         let lowest =
-            |direction: Vec3| self.capsule.graze - self.radius - direction.y.abs() * self.capsule.half_height;
+            |direction: Vec3| self.mover.tolerances.graze - self.radius - self.mover.core.extent(direction);
         if !def.one_way
             || convex.is_under(self.frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
         {

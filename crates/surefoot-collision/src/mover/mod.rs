@@ -4,9 +4,13 @@ mod gather;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod neighborhood;
 pub(crate) mod planes;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub(crate) mod shape;
 mod static_cache;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod sweep;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub(crate) mod tolerances;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod workspace;
 

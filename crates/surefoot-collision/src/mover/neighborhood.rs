@@ -1,6 +1,6 @@
-//! The convex pieces around a capsule, gathered once for all the phases of a move.
+//! The convex pieces around a mover, gathered once for all the phases of a move.
 //!
-//! Everything here is in the capsule's own frame: the origin is where it started, and up is +y. No answer
+//! Everything here is in the mover's own frame: the origin is where it started, and up is +y. No answer
 //! depends on the order of the pieces, on their ids unless two coincide, or on how many distant ones were gathered.
 
 use std::cell::Cell;
@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Pose, Quat, Vec3};
 
+use super::shape::{Core, Segment};
 use super::sweep::{Probe, Way};
 use super::workspace::MoverWorkspace;
 use crate::convex::{Convex, Proximity};
@@ -31,17 +32,17 @@ pub struct Piece {
     pub convex: Convex,
     pub source: Source,
     pub(super) bounds: Aabb,
-    /// The capsule's place when it was last measured, and the answer. That answer's plane bounds all later ones.
+    /// The mover's place when it was last measured, and the answer. That answer's plane bounds all later ones.
     pub(super) last: Cell<Option<(Vec3, Proximity)>>,
 }
 
 impl Piece {
     #[inline]
-    pub(super) fn proximity(&self, at: Vec3, half_height: f64) -> Proximity {
+    pub(super) fn proximity(&self, at: Vec3, core: &impl Core) -> Proximity {
         match self.last.get() {
             Some((place, near)) if place == at => near,
             _ => {
-                let near = self.convex.proximity(at, half_height);
+                let near = core.proximity(&self.convex, at);
                 self.last.set(Some((at, near)));
                 near
             }
@@ -49,11 +50,11 @@ impl Piece {
     }
 }
 
-/// How a capsule lies to a piece.
+/// How a mover lies to a piece.
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
     pub source: Source,
-    /// From the capsule's skin to the piece. It is negative where they overlap.
+    /// From the mover's skin to the piece. It is negative where they overlap.
     pub gap: f64,
     pub normal: Vec3,
     pub point: Vec3,
@@ -64,17 +65,19 @@ pub struct Touch {
 pub type Touches = SmallVec<[Touch; 16]>;
 
 #[derive(Debug)]
-pub struct Neighborhood<'a> {
+pub struct Neighborhood<'a, C = Segment> {
     pub(super) colliders: &'a Colliders,
     pub(super) workspace: &'a mut MoverWorkspace,
     pub(super) filter: Filter<'a>,
     pub(super) frame: Pose,
     pub(super) radius: f64,
-    /// The capsule with its skin. Its half height must not change.
-    pub capsule: Probe,
-    /// A unit vector along which most pieces are likely to be clear of the capsule: its ground's normal. It only
+    /// The mover with its skin. Its core must not change.
+    pub mover: Probe<C>,
+    /// A unit vector along which most pieces are likely to be clear of the mover: its ground's normal. It only
     /// saves time.
     pub likely_clear: Vec3,
+    /// Bodies that are seen so far from where they are, in the world's frame. Set it before anything is gathered.
+    pub shifted: &'a [(BodyId, Vec3)],
     /// The space whose pieces have been gathered.
     pub(super) covered: Aabb,
     /// All the space that was ever covered.
@@ -82,8 +85,8 @@ pub struct Neighborhood<'a> {
     pub(super) pieces: Vec<Piece>,
 }
 
-impl<'a> Neighborhood<'a> {
-    /// For a capsule at `frame`, which has `radius` under its skin. Nothing is gathered yet.
+impl<'a, C: Core> Neighborhood<'a, C> {
+    /// For a mover at `frame`, which has `radius` under its skin. Nothing is gathered yet.
     #[inline]
     pub fn new(
         colliders: &'a Colliders,
@@ -91,7 +94,7 @@ impl<'a> Neighborhood<'a> {
         filter: Filter<'a>,
         frame: Pose,
         radius: f64,
-        capsule: Probe,
+        mover: Probe<C>,
     ) -> Self {
         let pieces = std::mem::take(&mut workspace.pieces);
         Self {
@@ -100,8 +103,9 @@ impl<'a> Neighborhood<'a> {
             filter,
             frame,
             radius,
-            capsule,
+            mover,
             likely_clear: Vec3::Y,
+            shifted: &[],
             covered: Aabb::EMPTY,
             searched: Aabb::EMPTY,
             pieces,
@@ -126,7 +130,7 @@ impl<'a> Neighborhood<'a> {
         }
     }
 
-    /// Every piece whose gap to the capsule at `at` is `margin` or less, the deepest first.
+    /// Every piece whose gap to the mover at `at` is `margin` or less, the deepest first.
     pub fn touches(&mut self, at: Vec3, margin: f64) -> Touches {
         let mut touches = Touches::new();
         self.for_each_touch(at, margin, |touch| touches.push(touch));
@@ -137,15 +141,15 @@ impl<'a> Neighborhood<'a> {
     /// The same in no fixed order.
     #[inline]
     pub fn for_each_touch(&mut self, at: Vec3, margin: f64, mut visit: impl FnMut(Touch)) {
-        let Probe { half_height, reach, graze, .. } = self.capsule;
-        let (core, furthest) = (self.capsule.core(at), reach + margin + 0.125 * graze);
-        self.cover(&core.grown(furthest));
-        let way = Way::new(&self.capsule, at, Vec3::ZERO, furthest, self.likely_clear);
+        let Probe { core, reach, tolerances, .. } = self.mover;
+        let furthest = reach + margin + tolerances.rounding();
+        self.cover(&self.mover.core_bounds(at).grown(furthest));
+        let way = Way::new(&self.mover, at, Vec3::ZERO, furthest, self.likely_clear);
         for (index, piece) in self.pieces.iter().enumerate() {
             if !way.surely_passes(piece, true) {
-                let near = piece.proximity(at, half_height);
+                let near = piece.proximity(at, &core);
                 if near.distance - reach <= margin {
-                    visit(self.capsule.touch(piece, index, near));
+                    visit(self.mover.touch(piece, index, near));
                 }
             }
         }
@@ -160,7 +164,7 @@ impl<'a> Neighborhood<'a> {
             let hides = |front: &Touch| {
                 let excess =
                     self.pieces[touch.piece].convex.extent(front.normal) - front.normal.dot(front.point);
-                excess <= 0.125 * self.capsule.graze && may_hide(front, &touch)
+                excess <= self.mover.tolerances.rounding() && may_hide(front, &touch)
             };
             if !touches[..kept].iter().any(hides) {
                 touches[kept] = touch;
@@ -180,7 +184,7 @@ impl<'a> Neighborhood<'a> {
     }
 }
 
-impl Drop for Neighborhood<'_> {
+impl<C> Drop for Neighborhood<'_, C> {
     #[inline]
     fn drop(&mut self) {
         self.pieces.clear();

@@ -1,4 +1,4 @@
-//! Sweeps of an upright capsule among convex pieces.
+//! Sweeps of a moving shape among convex pieces.
 //!
 //! The distance to a convex piece is convex along a sweep, so Newton's steps never overshoot. A piece counts
 //! only if the sweep would go a little deeper than the skin, and the sweep then stops at the skin. A flush
@@ -7,28 +7,25 @@
 use surefoot_math::{Aabb, Vec3, max, min};
 
 use super::neighborhood::{Neighborhood, Piece, Touch};
+use super::shape::{Core, Segment};
+use super::tolerances::Tolerances;
 use crate::convex::{Convex, Proximity};
 
-/// The graze as a share of the reach: 10 µm for a person. It is well above the rounding of a place 1e9 m out.
-const GRAZE_SHARE: f64 = 2.5e-5;
-/// A gap below this share of the reach is closed.
-const CLOSED_SHARE: f64 = 1e-9;
 /// A glancing approach halves its distance in each step; any other needs three or four.
 const MAX_NEWTON_STEPS: usize = 48;
-/// A sweep longer than this many times the capsule's size is made in legs, and gathers for each.
+/// A sweep longer than this many times the mover's size is made in legs, and gathers for each.
 const LEG_SIZES: f64 = 8.0;
 /// A leg with more pieces than this is halved, so that a long sweep never gathers the whole world.
 const MAX_PIECES_IN_LEG: usize = 256;
 
-/// An upright capsule, as a sweep sees it.
+/// A moving shape, as a sweep sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct Probe {
-    pub half_height: f64,
+pub struct Probe<C = Segment> {
+    pub core: C,
     /// How far from the core it stops: the radius and the skin.
     pub reach: f64,
-    /// How much deeper than that a piece may pass without counting as a hit.
-    pub graze: f64,
-    /// How much more it may, where the capsule has no room for its whole skin.
+    pub tolerances: Tolerances,
+    /// How much deeper than a graze a piece may pass, where the shape has no room for its whole skin.
     pub squeeze: f64,
 }
 
@@ -44,17 +41,26 @@ impl Probe {
     #[inline]
     pub fn new(half_height: f64, radius: f64, skin: f64) -> Self {
         let reach = radius + skin;
-        Self { half_height, reach, graze: min(GRAZE_SHARE * reach, 0.25 * skin), squeeze: 0.0 }
+        Self { core: Segment { half_height }, reach, tolerances: Tolerances::new(reach, skin), squeeze: 0.0 }
     }
 
     /// A capsule that stops on contact.
     pub fn exact(half_height: f64, radius: f64) -> Self {
-        Self { half_height, reach: radius, graze: GRAZE_SHARE * radius, squeeze: 0.0 }
+        let tolerances = Tolerances::new(radius, radius);
+        Self { core: Segment { half_height }, reach: radius, tolerances, squeeze: 0.0 }
+    }
+}
+
+impl<C: Core> Probe<C> {
+    #[inline]
+    pub fn core_bounds(&self, at: Vec3) -> Aabb {
+        Aabb::around(at, self.core.half_extents())
     }
 
+    /// From its centre to the furthest side of the box around it.
     #[inline]
-    pub fn core(&self, at: Vec3) -> Aabb {
-        Aabb::around(at, Vec3::new(0.0, self.half_height, 0.0))
+    pub fn size(&self) -> f64 {
+        self.reach + self.core.half_extents().max_element()
     }
 
     #[inline]
@@ -79,8 +85,8 @@ impl Probe {
         translation: Vec3,
         latest: f64,
     ) -> Option<(f64, Proximity)> {
-        let closed = CLOSED_SHARE * self.reach;
-        let deepest = min(self.reach - self.graze - self.squeeze, near.distance - closed);
+        let closed = self.tolerances.closed();
+        let deepest = min(self.reach - self.tolerances.graze - self.squeeze, near.distance - closed);
         let (mut fraction, mut touch) = (0.0, None);
         for _ in 0..MAX_NEWTON_STEPS {
             let (closing, left) = (-near.normal.dot(translation), 1.0 - fraction);
@@ -98,24 +104,24 @@ impl Probe {
                 let offset = near.normal * near.distance;
                 let passing =
                     offset + translation * min(left, closing * near.distance / translation.length_squared());
-                if near.distance <= deepest + 0.125 * self.graze
+                if near.distance <= deepest + self.tolerances.rounding()
                     || passing.length_squared() < deepest * deepest
                 {
                     return touch;
                 }
                 fraction += (near.distance - deepest) / closing;
             }
-            near = convex.proximity(from + translation * fraction, self.half_height);
+            near = self.core.proximity(convex, from + translation * fraction);
         }
         touch.or(Some((fraction, near)))
     }
 }
 
 /// The way of a core, for quick proofs that a piece stays further from it than some distance.
-pub(super) struct Way {
+pub(super) struct Way<C> {
     from: Vec3,
     to: Vec3,
-    half_height: f64,
+    core: C,
     distance: f64,
     bounds: Aabb,
     /// What reaches less far than this along `axis` is clear.
@@ -123,24 +129,24 @@ pub(super) struct Way {
     axis: Vec3,
 }
 
-impl Way {
+impl<C: Core> Way<C> {
     #[inline(always)]
-    pub fn new(probe: &Probe, from: Vec3, translation: Vec3, distance: f64, axis: Vec3) -> Self {
-        let (to, half_height) = (from + translation, probe.half_height);
-        let floor = min(axis.dot(from), axis.dot(to)) - axis.y.abs() * half_height - distance;
-        Self { from, to, half_height, distance, bounds: probe.core(from).swept(translation), floor, axis }
+    pub fn new(probe: &Probe<C>, from: Vec3, translation: Vec3, distance: f64, axis: Vec3) -> Self {
+        let (to, core) = (from + translation, probe.core);
+        let floor = min(axis.dot(from), axis.dot(to)) - core.extent(axis) - distance;
+        Self { from, to, core, distance, bounds: probe.core_bounds(from).swept(translation), floor, axis }
     }
 
-    /// `false` says nothing. What a piece remembers holds only for the neighborhood's own capsule.
+    /// `false` says nothing. What a piece remembers holds only for the neighborhood's own mover.
     #[inline(always)]
-    pub fn surely_passes(&self, piece: &Piece, is_capsule: bool) -> bool {
+    pub fn surely_passes(&self, piece: &Piece, is_mover: bool) -> bool {
         let by_shape = match &piece.convex {
             Convex::Triangle { corners: [a, b, c], .. } => {
                 let top = max(max(a.dot(self.axis), b.dot(self.axis)), c.dot(self.axis));
                 (top < self.floor)
-                    | piece.convex.has_face_between(self.from, self.to, self.half_height, self.distance)
+                    | piece.convex.has_face_between(self.from, self.to, &self.core, self.distance)
             }
-            other => other.has_face_between(self.from, self.to, self.half_height, self.distance),
+            other => other.has_face_between(self.from, self.to, &self.core, self.distance),
         };
         let by_memory = |(place, near): (Vec3, Proximity)| {
             let gained = min(near.normal.dot(self.from - place), near.normal.dot(self.to - place));
@@ -148,21 +154,31 @@ impl Way {
         };
         by_shape
             || piece.bounds.distance_squared(&self.bounds) > self.distance * self.distance
-            || (is_capsule && piece.last.get().is_some_and(by_memory))
+            || (is_mover && piece.last.get().is_some_and(by_memory))
     }
 }
 
-impl Neighborhood<'_> {
-    /// The first piece that stops the capsule.
+impl<C: Core> Neighborhood<'_, C> {
+    /// The first piece that stops the mover.
     #[inline]
     pub fn sweep(&mut self, from: Vec3, translation: Vec3) -> Option<SweepHit> {
-        self.sweep_in_legs(self.capsule, true, from, translation, &|_| true)
+        self.sweep_in_legs(self.mover, true, from, translation, &|_| true)
     }
 
-    /// The first of the pieces that `counts` to stop some other capsule.
+    /// The same among the pieces that `counts`.
+    pub fn sweep_among(
+        &mut self,
+        from: Vec3,
+        translation: Vec3,
+        counts: &dyn Fn(&Piece) -> bool,
+    ) -> Option<SweepHit> {
+        self.sweep_in_legs(self.mover, true, from, translation, &counts)
+    }
+
+    /// The first of the pieces that `counts` to stop some other shape.
     pub fn probe(
         &mut self,
-        probe: Probe,
+        probe: Probe<impl Core>,
         from: Vec3,
         translation: Vec3,
         counts: impl Fn(&Piece) -> bool,
@@ -173,17 +189,17 @@ impl Neighborhood<'_> {
     #[inline]
     fn sweep_in_legs(
         &mut self,
-        probe: Probe,
-        is_capsule: bool,
+        probe: Probe<impl Core>,
+        is_mover: bool,
         from: Vec3,
         translation: Vec3,
         counts: &impl Fn(&Piece) -> bool,
     ) -> Option<SweepHit> {
-        let space = |from: Vec3, way: Vec3| probe.core(from).swept(way).grown(probe.reach);
-        let shortest = LEG_SIZES * (self.capsule.reach + self.capsule.half_height);
+        let space = |from: Vec3, way: Vec3| probe.core_bounds(from).swept(way).grown(probe.reach);
+        let shortest = LEG_SIZES * self.mover.size();
         if translation.length_squared() <= shortest * shortest {
             self.cover(&space(from, translation));
-            return self.sweep_gathered(probe, is_capsule, from, translation, counts);
+            return self.sweep_gathered(probe, is_mover, from, translation, counts);
         }
         let length = translation.length();
         let (mut done, mut leg) = (0.0, max(shortest / length, f64::EPSILON * f64::EPSILON));
@@ -194,7 +210,7 @@ impl Neighborhood<'_> {
             let is_short = share <= max(shortest / length, done * 1e-6);
             if !self.gather(space(start, way), if is_short { usize::MAX } else { MAX_PIECES_IN_LEG }) {
                 leg = 0.5 * share;
-            } else if let Some(hit) = self.sweep_gathered(probe, is_capsule, start, way, counts) {
+            } else if let Some(hit) = self.sweep_gathered(probe, is_mover, start, way, counts) {
                 return Some(SweepHit { fraction: done + share * hit.fraction, ..hit });
             } else {
                 (done, leg) = (done + share, 2.0 * share);
@@ -205,22 +221,23 @@ impl Neighborhood<'_> {
 
     fn sweep_gathered(
         &self,
-        probe: Probe,
-        is_capsule: bool,
+        probe: Probe<impl Core>,
+        is_mover: bool,
         from: Vec3,
         translation: Vec3,
         counts: &impl Fn(&Piece) -> bool,
     ) -> Option<SweepHit> {
-        let mut way = Way::new(&probe, from, translation, probe.reach - 0.5 * probe.graze, self.likely_clear);
+        let mut way =
+            Way::new(&probe, from, translation, probe.reach - probe.tolerances.passing(), self.likely_clear);
         let mut first: Option<SweepHit> = None;
         for (index, piece) in self.pieces.iter().enumerate() {
-            if way.surely_passes(piece, is_capsule) || !counts(piece) {
+            if way.surely_passes(piece, is_mover) || !counts(piece) {
                 continue;
             }
-            let near = if is_capsule {
-                piece.proximity(from, probe.half_height)
+            let near = if is_mover {
+                piece.proximity(from, &probe.core)
             } else {
-                piece.convex.proximity(from, probe.half_height)
+                probe.core.proximity(&piece.convex, from)
             };
             let latest = first.as_ref().map_or(1.0, |hit| hit.fraction);
             if let Some((fraction, near)) = probe.first_touch(&piece.convex, near, from, translation, latest)
@@ -235,7 +252,7 @@ impl Neighborhood<'_> {
                         &probe,
                         from,
                         translation * fraction,
-                        probe.reach + 0.125 * probe.graze,
+                        probe.reach + probe.tolerances.rounding(),
                         self.likely_clear,
                     );
                 }

@@ -104,7 +104,7 @@ fn test_round(
     let convex = part.placed(&pose.into());
     let near = convex.proximity(Vec3::ZERO, half_height);
     let probe = crate::mover::sweep::Probe::exact(half_height, radius);
-    if near.distance < radius - probe.graze {
+    if near.distance < radius - probe.tolerances.graze {
         return Some((0.0, near.point, near.normal));
     }
     let (fraction, near) = probe.first_touch(&convex, near, Vec3::ZERO, translation, 1.0)?;

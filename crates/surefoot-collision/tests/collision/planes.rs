@@ -96,3 +96,29 @@ fn a_squeeze_shares_the_overlap_and_still_slides() {
     assert_near(solution.overlap, 0.1, 1e-9);
     assert_near(solution.translation.distance(Vec3::new(0.2, 0.0, 0.5)), 0.0, 1e-9);
 }
+
+#[test]
+fn planes_that_all_but_coincide_or_face_each_other_are_cleared() {
+    let overlapped = [
+        ([-0.581604797508299, -0.7946824223210543, 0.17382665839643835], -0.31924378095249334),
+        ([-0.581636417356742, -0.7947045279017922, 0.1736196743943604], 0.0),
+        ([0.5816314073220291, 0.7947096955658317, -0.17361280422324557], 0.8454837453309599),
+        ([-0.6332761073226519, 0.6763409697255283, 0.37619710866113915], 0.0),
+        ([0.6332761075955536, -0.6763409686106678, -0.3761971102060838], -0.239116975462577),
+    ];
+    let planes = overlapped.map(|(normal, separation)| Plane::new(normal, separation));
+    let solution = solve_mover([0.0, 0.0, 2.0], &planes).unwrap();
+    assert_near(depth(&planes, solution.translation), solution.overlap, 1e-8);
+
+    let sliver = [
+        ([0.8676626366181164, -0.4971534461480668, 0.0], 0.0),
+        ([-0.8676626382515178, 0.4971534432973544, 1.2622063187560799e-9], 0.0),
+        ([0.9246938926654873, 0.04486882902857807, -0.378058187384895], 0.0),
+        ([0.688734854102864, 0.6952179130453736, 0.2057093924076923], 0.12323914943243186),
+    ];
+    let planes = sliver.map(|(normal, separation)| Plane::new(normal, separation));
+    let wish = Vec3::new(-0.5916908856824605, 0.7836217390999858, -0.4583808337993225);
+    let found = solve_mover(wish, &planes).unwrap().translation;
+    assert_near(depth(&planes, found), 0.0, 1e-8);
+    assert!(found.distance(wish) <= exhaustive(wish, &planes).unwrap().distance(wish) + 1e-6);
+}

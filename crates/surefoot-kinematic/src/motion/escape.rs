@@ -1,7 +1,9 @@
 //! Getting the capsule's core out of static geometry that it has been put into.
 //!
 //! From inside, a piece's normal says little: the nearest way out of one tile is into the next. So several
-//! directions are tried, and the shortest that leaves the core in the open is taken.
+//! directions are tried, and the shortest that leads to room for the capsule is taken.
+
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use smallvec::SmallVec;
 use surefoot_collision::Mobility;
@@ -13,12 +15,22 @@ use super::recover::is_static;
 
 /// A direction is given up after this many steps.
 const MAX_STEPS: usize = 128;
-/// The ways out of at most this many pieces are tried, beside the six axes.
+/// The ways out of at most this many pieces are tried, beside the compass.
 const MAX_NORMALS: usize = 6;
 
-/// Up counts half and down counts double: whoever is sunk into a floor belongs on top of it.
+/// Up counts a little less and down counts threefold: whoever is sunk into a floor belongs on top of it.
 fn cost_of_a_metre(direction: Vec3) -> f64 {
-    if direction.y > 0.0 { 1.0 - 0.5 * direction.y } else { 1.0 - direction.y }
+    1.0 - direction.y * if direction.y > 0.0 { 0.2 } else { 2.0 }
+}
+
+/// The directions to the faces of a cube, and then to its edges, which lead out of an inner corner.
+fn compass() -> impl Iterator<Item = Vec3> {
+    let faces = [1, 0, 2].into_iter().flat_map(|axis| [Vec3::AXES[axis], -Vec3::AXES[axis]]);
+    let edges = [(0, 2), (1, 0), (1, 2)].into_iter().flat_map(|(a, b)| {
+        let (a, b) = (Vec3::AXES[a] * FRAC_1_SQRT_2, Vec3::AXES[b] * FRAC_1_SQRT_2);
+        [a + b, a - b, b - a, -a - b]
+    });
+    faces.chain(edges)
 }
 
 fn is_solid(piece: &Piece) -> bool {
@@ -26,10 +38,11 @@ fn is_solid(piece: &Piece) -> bool {
 }
 
 impl Motion<'_> {
-    pub(super) fn escape(&mut self) {
+    /// Returns whether it moved.
+    pub(super) fn escape(&mut self) -> bool {
         let entered = self.entered(self.at);
         if entered.is_empty() {
-            return;
+            return false;
         }
         let holds_center =
             |piece: &Piece| is_solid(piece) && piece.convex.proximity(self.at, 0.0).distance <= 0.0;
@@ -42,39 +55,68 @@ impl Motion<'_> {
         };
 
         let normals = entered.iter().take(MAX_NORMALS).map(|touch| touch.normal);
-        let (mut best, mut least_cost) = (Vec3::ZERO, f64::MAX);
-        for direction in
-            normals.chain([1, 0, 2].into_iter().flat_map(|axis| [Vec3::AXES[axis], -Vec3::AXES[axis]]))
-        {
-            let rate = cost_of_a_metre(direction);
-            if let Some(distance) = self.distance_to_the_open(direction, least_cost / rate)
-                && self.near.probe(self.bare_core(), self.at, direction * distance, bars_the_way).is_none()
-            {
-                (best, least_cost) = (direction * distance, distance * rate);
+        // Tiles and voxels are laid along their own axes.
+        let grid = self.colliders[sources[0].collider].pose().rotation;
+        let around = compass().map(|direction| self.to_local(grid * direction));
+        let directions: SmallVec<[Vec3; 32]> = normals.chain([Vec3::Y]).chain(around).collect();
+        // With no room anywhere, it is better crushed in the open than buried.
+        for needs_room in [true, false] {
+            let (mut best, mut least_cost) = (None, f64::MAX);
+            for &direction in &directions {
+                let rate = cost_of_a_metre(direction);
+                if let Some(distance) = self.distance_to_the_open(direction, least_cost / rate, needs_room)
+                    && self
+                        .near
+                        .probe(self.bare_core(), self.at, direction * distance, bars_the_way)
+                        .is_none()
+                {
+                    (best, least_cost) = (Some(direction * distance), distance * rate);
+                }
+            }
+            if let Some(way) = best {
+                self.at += way;
+                return true;
             }
         }
-        self.at += best;
+        false
+    }
+
+    /// The way to where the capsule has room, if its core is in static geometry.
+    pub fn way_out(mut self) -> Option<Vec3> {
+        self.escape().then(|| {
+            self.push_out();
+            self.to_world(self.at)
+        })
+    }
+
+    fn has_room_near(&mut self, place: Vec3) -> bool {
+        let start = std::mem::replace(&mut self.at, place);
+        let depth = self.push_out();
+        self.at = start;
+        !self.is_crushing(depth)
     }
 
     fn bare_core(&self) -> Probe {
-        let capsule = self.near.capsule;
-        Probe { reach: 4.0 * capsule.graze, ..capsule }
+        Probe { reach: self.tolerances().height(), ..self.near.mover }
     }
 
     /// The static pieces that the core enters or touches.
     fn entered(&mut self, at: Vec3) -> Touches {
-        let mut touches = self.near.touches(at, self.near.capsule.graze - self.near.capsule.reach);
+        let mut touches = self.near.touches(at, self.tolerances().graze - self.near.mover.reach);
         touches.retain(|touch| is_static(touch) && !touch.source.one_way);
         touches
     }
 
-    fn distance_to_the_open(&mut self, direction: Vec3, furthest: f64) -> Option<f64> {
-        let (reach, mut distance) = (self.near.capsule.reach, 0.0);
+    fn distance_to_the_open(&mut self, direction: Vec3, furthest: f64, needs_room: bool) -> Option<f64> {
+        let (reach, mut distance) = (self.near.mover.reach, 0.0);
         for _ in 0..MAX_STEPS {
             let entered = self.entered(self.at + direction * distance);
-            let Some(deepest) = entered.first() else { return Some(distance) };
+            if entered.is_empty() && (!needs_room || self.has_room_near(self.at + direction * distance)) {
+                return Some(distance);
+            }
+            let depth = entered.first().map_or(reach, |deepest| -deepest.gap - reach);
             // No direction leaves a piece sooner than its own way out. The rest makes sure of the side.
-            distance += max(-deepest.gap - reach, 0.0) + 0.125 * reach;
+            distance += max(depth, 0.0) + 0.125 * reach;
             if distance >= furthest {
                 break;
             }

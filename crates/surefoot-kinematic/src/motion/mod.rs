@@ -1,29 +1,39 @@
 //! One move, phase by phase. All of it is in the character's own frame: it starts at the origin, and up is +y.
 
+mod carried;
 mod escape;
 mod fly;
+mod outcome;
+mod part;
 mod push;
 mod recover;
+mod shove;
+mod slide;
 mod snap;
 mod stairs;
 mod support;
 mod walk;
 
+pub(crate) use carried::Moment;
+pub use part::{PARTING_SPEED, parting_direction};
 use smallvec::SmallVec;
-use surefoot_collision::internal::{Group, MoverWorkspace, Neighborhood, Probe, Source, SweepHit, Touch};
-use surefoot_collision::{Colliders, Filter, Mobility};
-use surefoot_core::internal::check;
+use surefoot_collision::internal::{MoverWorkspace, Neighborhood, Probe, Source, Tolerances, Touch};
+use surefoot_collision::{Colliders, Filter};
 use surefoot_core::{Result, limits};
-use surefoot_math::{Quat, Vec3, max, min};
+use surefoot_math::{Quat, Vec3, min};
 
-use crate::report::{Contacts, Waypoints};
-use crate::{Bodies, Character, CharacterState, Contact, Ground, Move, MoveReport, SurfaceKind};
+use crate::machines::Shoved;
+use crate::momentum::barriers;
+use crate::report::{Contacts, Inertia, Waypoints};
+use crate::{Bodies, Character, Ground, Move, MoveReport, SurfaceKind};
 
 /// How often a move may turn along a wall or a ceiling.
 const MAX_TURNS: usize = 4;
 /// A move that rises by less than this share of its length is level. Turning it into the character's frame
 /// leaves that much rounding.
 const LEVEL: f64 = 1e-9;
+/// A slide that makes less than this share of a move feels like a stall.
+const FAIR_PROGRESS: f64 = 0.6;
 
 /// The normals of the walls and ceilings met so far.
 type Walls = SmallVec<[Vec3; MAX_TURNS + 2]>;
@@ -49,7 +59,9 @@ pub(crate) struct Motion<'a> {
     colliders: &'a Colliders,
     bodies: &'a dyn Bodies,
     near: Neighborhood<'a>,
-    /// The whole displacement that was asked for.
+    /// The velocity of its ground, or the momentum that this left it. The move is relative to that.
+    frame_velocity: Vec3,
+    /// The whole displacement that was asked for, less any momentum.
     wish: Vec3,
     may_climb: bool,
     may_push: bool,
@@ -78,6 +90,11 @@ impl Character {
     pub(crate) fn skin(&self) -> f64 {
         bounded(self.settings.skin)
     }
+
+    #[inline]
+    pub(crate) fn probe(&self) -> Probe {
+        Probe::new(self.state.half_height, self.state.radius, self.skin())
+    }
 }
 
 impl<'a> Motion<'a> {
@@ -89,13 +106,13 @@ impl<'a> Motion<'a> {
         bodies: &'a dyn Bodies,
         filter: Filter<'a>,
     ) -> Self {
-        let CharacterState { half_height, radius, .. } = character.state;
-        let capsule = Probe::new(half_height, radius, character.skin());
+        let (radius, capsule) = (character.state.radius, character.probe());
         Self {
             character,
             colliders,
             bodies,
             near: Neighborhood::new(colliders, workspace, filter, character.pose(), radius, capsule),
+            frame_velocity: Vec3::ZERO,
             wish: Vec3::ZERO,
             may_climb: false,
             may_push: false,
@@ -113,43 +130,87 @@ impl<'a> Motion<'a> {
         }
     }
 
-    pub fn make_move(&mut self, request: &Move) -> Result<MoveReport> {
-        let settings = &self.character.settings;
-        self.wish = self.to_local(request.displacement);
+    /// The character is where any shove has left it.
+    pub fn make_move(
+        &mut self,
+        request: &Move,
+        inertia: Inertia,
+        shoved: Option<&'a Shoved>,
+    ) -> Result<MoveReport> {
+        let (settings, ground) = (&self.character.settings, self.character.ground());
+        let momentum = request
+            .momentum
+            .map(|it| (if inertia == Inertia::Kept { it.velocity } else { Vec3::ZERO }, it.dt));
+        self.frame_velocity = ground.map(|it| it.velocity).or(momentum.map(|it| it.0)).unwrap_or_default();
+        self.wish = self.to_local(request.own_displacement());
         if self.wish.y.abs() <= LEVEL * (self.wish.x.abs() + self.wish.z.abs()) {
             self.wish.y = 0.0;
         }
         self.may_climb = request.stairs && settings.step_height > 0.0;
         self.may_push = request.push;
+        shoved.inspect(|shoved| self.take_in(shoved));
 
         self.gather();
         self.recover();
-        self.footing = self.first_footing();
-        if request.snap && (settings.snap_in_air || self.footing.is_some()) {
+        self.footing = self.first_footing(shoved.is_some());
+        let snaps_in_air = settings.snap_in_air && request.momentum.is_none();
+        if request.snap && (snaps_in_air || ground.is_some() || self.footing.is_some()) {
             self.snap_distance = bounded(settings.snap_distance);
         }
         self.travel();
-        self.report()
+        let drift = momentum.map(|(velocity, dt)| self.drift(velocity, dt)).unwrap_or_default();
+        self.report(drift, inertia)
+    }
+
+    #[cold]
+    fn take_in(&mut self, shoved: &'a Shoved) {
+        self.near.shifted = &shoved.shifts;
+        self.crushed = shoved.shifts.iter().any(|(_, shift)| self.is_crushing(shift.length()));
+        self.hit_ceiling = shoved.contacts.iter().any(|contact| contact.kind == SurfaceKind::Ceiling);
+        self.contacts.extend_from_slice(&shoved.contacts);
+        self.mark_waypoint();
+    }
+
+    /// The step that follows carries a character that has ground. One that has none goes that far now.
+    /// Returns the way that it made, and its velocity.
+    fn drift(&mut self, momentum: Vec3, dt: f64) -> (Vec3, Vec3) {
+        if self.footing.is_some() {
+            return Default::default();
+        }
+        let met = barriers(&self.contacts, self.character.settings.up, false, self.hit_ceiling);
+        let velocity = met.fold(momentum, |left, barrier| barrier.clip_momentum(left));
+        if velocity * dt == Vec3::ZERO {
+            return Default::default();
+        }
+        let start = self.at;
+        self.mark_waypoint();
+        if !self.be_carried(velocity * dt, dt, Moment::BeforeStep) {
+            return (velocity * dt, velocity);
+        }
+        let way = self.to_world(self.at - start);
+        (way, way / dt)
     }
 
     /// Gathers what an ordinary move needs. A step, a deep snap or a long move gathers more as it goes.
     fn gather(&mut self) {
-        let Probe { reach, .. } = self.near.capsule;
+        let Probe { reach, .. } = self.near.mover;
         let way = self.wish.clamp_length(2.0 * reach);
-        let mut space = self.near.capsule.core(Vec3::ZERO).swept(way).grown(1.02 * reach);
+        let mut space = self.near.mover.core_bounds(Vec3::ZERO).swept(way).grown(1.02 * reach);
         let slope_room = way.x.abs() + way.z.abs();
-        space.min.y -= slope_room + self.first_look_down();
+        space.min.y -= slope_room + self.tolerances().first_look();
         space.max.y += slope_room;
         self.near.gather_again(space);
         if let Some(ground) = self.character.ground() {
             // One from another machine may be a little short of a unit.
-            self.near.likely_clear = self.to_local(ground.normal).normalize_or_zero();
+            let normal = self.to_local(ground.normal);
+            self.near.likely_clear = if normal == Vec3::Y { normal } else { normal.normalize_or_zero() };
         }
     }
 
-    fn first_footing(&mut self) -> Option<Footing> {
+    fn first_footing(&mut self, was_shoved: bool) -> Option<Footing> {
         if let Some(ground) = &self.character.state.ground
             && self.at == Vec3::ZERO
+            && !was_shoved
             && self.is_floor(self.to_local(ground.normal))
         {
             let point = self.to_local(ground.point - self.character.state.position);
@@ -181,89 +242,17 @@ impl<'a> Motion<'a> {
         };
     }
 
-    /// Sweeps the capsule, and leaves it where it stops.
-    #[inline]
-    fn advance(&mut self, way: Vec3) -> Option<SweepHit> {
-        let hit = self.near.sweep(self.at, way);
-        self.at += hit.as_ref().map_or(way, |hit| way * hit.fraction);
-        hit
-    }
-
-    fn mark_waypoint(&mut self) {
-        if self.colliders.has_any(Group::Sensors) {
-            self.waypoints.push(self.character.state.position + self.to_world(self.at));
-        }
-    }
-
-    /// Notes a surface that blocked `unspent`, and returns whether the move may turn along it.
-    fn meet(&mut self, touch: &Touch, unspent: Vec3) -> bool {
-        let kind = if self.is_floor(touch.normal) {
-            SurfaceKind::Floor
-        } else if self.is_floor(-touch.normal) {
-            SurfaceKind::Ceiling
-        } else {
-            SurfaceKind::Wall
-        };
-        self.mark_waypoint();
-        if kind != SurfaceKind::Floor {
-            self.walls.push(touch.normal);
-        } else if self.contacts.iter().any(|contact| contact.kind == kind) {
-            return true;
-        }
-        self.hit_ceiling |= kind == SurfaceKind::Ceiling;
-        let (point, push) =
-            self.push(touch, unspent).map_or((touch.point, None), |(point, push)| (point, Some(push)));
-        let Source { collider, body, part, material, .. } = touch.source;
-        let (point, normal) =
-            (self.character.state.position + self.to_world(point), self.to_world(touch.normal));
-        self.contacts.push(Contact { collider, body, part, material, point, normal, kind, push });
-        self.walls.len() <= MAX_TURNS
-    }
-
-    fn report(&mut self) -> Result<MoveReport> {
-        let displacement = self.to_world(self.at);
-        let position = self.character.state.position + displacement;
-        check::position("the end of the move", position)?;
-        let ground = self.footing.and_then(|footing| self.ground(&footing));
-        let mut report = MoveReport {
-            state: CharacterState { position, ground, ..self.character.state },
-            displacement,
-            hit_wall: self.contacts.iter().any(|contact| contact.kind == SurfaceKind::Wall),
-            hit_ceiling: self.hit_ceiling,
-            crushed: self.crushed,
-            stepped: self.stepped,
-            snapped: self.snapped,
-            contacts: Contacts::new(),
-            waypoints: Waypoints::new(),
-            searched: self.near.searched(),
-        };
-        // Moving the lists would copy their whole capacity, and they are nearly always empty.
-        report.contacts.extend_from_slice(&self.contacts);
-        report.waypoints.extend_from_slice(&self.waypoints);
-        Ok(report)
+    pub fn touches_anything(mut self) -> bool {
+        !self.near.touches(self.at, 0.0).is_empty()
     }
 
     pub fn find_ground(mut self) -> Option<Ground> {
         self.support().and_then(|footing| self.ground(&footing))
     }
 
-    fn ground(&self, footing: &Footing) -> Option<Ground> {
-        let Source { collider, body, part, material, mobility, .. } = footing.source?;
-        let (normal, point) =
-            (self.to_world(footing.normal), self.character.state.position + self.to_world(footing.point));
-        let (owner, belt) =
-            (self.colliders[collider].owner(), self.colliders[collider].def().material.surface_velocity);
-        let mut velocity =
-            if mobility == Mobility::Static { Vec3::ZERO } else { self.bodies.velocity_at(body, point) };
-        if belt != Vec3::ZERO {
-            velocity += (owner.pose.rotation * belt).across(normal);
-        }
-        Some(Ground { normal, point, velocity, body, body_key: owner.key, collider, part, material })
-    }
-
-    /// The displacement made, in the world, and the places at which it turned.
-    pub fn into_path(self) -> (Vec3, Waypoints) {
-        (self.to_world(self.at), self.waypoints)
+    #[inline]
+    fn tolerances(&self) -> Tolerances {
+        self.near.mover.tolerances
     }
 
     #[inline]
@@ -271,8 +260,7 @@ impl<'a> Motion<'a> {
         normal.y >= self.character.floor_cos
     }
 
-    /// The longest way that is walked along a slope before the floor is looked for again, and how far
-    /// beyond a riser its tread is looked for.
+    /// The longest way that is walked along a slope before the floor is looked for again.
     fn stride(&self) -> f64 {
         0.5 * self.character.state.radius
     }
@@ -283,11 +271,7 @@ impl<'a> Motion<'a> {
 
     /// The height of the lowest point of the skin.
     fn sole(&self) -> f64 {
-        self.at.y - self.near.capsule.half_height - self.near.capsule.reach
-    }
-
-    fn rise_along(&mut self, rise: f64) {
-        self.unproven_rise += max(rise, 0.0);
+        self.at.y - self.character.state.half_height - self.near.mover.reach
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 //! all. So it never goes through another surface.
 
 use smallvec::SmallVec;
-use surefoot_collision::internal::{Source, Touch, Touches, least_slack, nearest_clear};
+use surefoot_collision::internal::{Source, Touch, least_slack, nearest_clear};
 use surefoot_collision::{Mobility, Plane};
 use surefoot_math::{Vec3, max, min};
 
@@ -15,7 +15,7 @@ use crate::Character;
 const MAX_ROUNDS: usize = 8;
 /// A push may be this many times as long as the overlap is deep, as out of a corner of 6°. Planes that are more
 /// nearly parallel leave no room, rather than squirt the capsule out sideways.
-const MAX_LEVERAGE: f64 = 20.0;
+pub(super) const MAX_LEVERAGE: f64 = 20.0;
 /// Where there is no room, an overlap this much deeper than the least possible is left alone, so the capsule rests.
 const SQUEEZE_ALLOWANCE: f64 = 1.02;
 
@@ -25,62 +25,78 @@ pub(super) fn is_static(touch: &Touch) -> bool {
     touch.source.mobility == Mobility::Static
 }
 
+/// The depth of the deepest overlaps that are more than a sweep may leave.
+#[derive(Default)]
+struct Overlaps {
+    solid: Option<f64>,
+    character: bool,
+}
+
 impl Motion<'_> {
-    /// Whether overlapping this moves the character.
+    /// Whether overlapping this moves the character at once.
     fn is_pushed_by(character: &Character, source: &Source) -> bool {
-        let is_ground = || character.ground().is_some_and(|ground| ground.body == source.body);
-        !source.one_way && (source.mobility != Mobility::Dynamic || is_ground())
+        match source.mobility {
+            _ if source.one_way => false,
+            Mobility::Character => false,
+            Mobility::Dynamic => character.ground().is_some_and(|ground| ground.body == source.body),
+            _ => true,
+        }
     }
 
-    pub(super) fn pushing_touches(&mut self, margin: f64) -> Touches {
-        let mut touches = self.near.touches(self.at, margin);
-        touches.retain(|touch| Self::is_pushed_by(self.character, &touch.source));
-        touches
-    }
-
-    /// The depth of the deepest overlap that is more than a sweep may leave, if there is one.
-    #[inline]
-    fn overlap(&mut self) -> Option<f64> {
-        let mut depth = None;
-        self.near.for_each_touch(self.at, -0.25 * self.near.capsule.graze, |touch| {
+    #[inline(always)]
+    fn overlaps(&mut self) -> Overlaps {
+        let mut found = Overlaps::default();
+        self.near.for_each_touch(self.at, -self.tolerances().overlap(), |touch| {
+            found.character |= touch.source.mobility == Mobility::Character;
             if Self::is_pushed_by(self.character, &touch.source) {
-                depth = Some(max(-touch.gap, depth.unwrap_or_default()));
+                found.solid = Some(max(-touch.gap, found.solid.unwrap_or_default()));
             }
         });
-        depth
+        found
     }
 
     #[inline]
     pub(super) fn recover(&mut self) {
-        if self.overlap().is_some() {
-            self.push_out();
+        let found = self.overlaps();
+        if found.solid.is_some() {
+            self.leave_solids();
+        }
+        if found.character {
+            self.part_from_characters();
         }
     }
 
     #[cold]
-    fn push_out(&mut self) {
-        let (reach, graze, skin) = (self.near.capsule.reach, self.near.capsule.graze, self.character.skin());
+    fn leave_solids(&mut self) {
         self.escape();
+        let depth = self.push_out();
+        self.mark_waypoint();
+        self.crushed |= self.is_crushing(depth);
+        // In a passage narrower than the skin needs, the seams of its walls must still only be grazed.
+        if depth < self.character.skin() {
+            self.near.mover.squeeze = depth;
+        }
+    }
+
+    pub(super) fn is_crushing(&self, depth: f64) -> bool {
+        depth > self.character.skin() + self.tolerances().graze
+    }
+
+    /// Returns the depth of the overlap that it had no room to undo.
+    pub(super) fn push_out(&mut self) -> f64 {
         for _ in 0..MAX_ROUNDS {
-            let Some(depth) = self.overlap() else { break };
-            let longest = min(MAX_LEVERAGE * depth, reach);
-            let mut touches = self.pushing_touches(longest);
+            let Some(depth) = self.overlaps().solid else { return 0.0 };
+            let longest = min(MAX_LEVERAGE * depth, self.near.mover.reach);
+            let mut touches = self.near.touches(self.at, longest);
+            touches.retain(|touch| Self::is_pushed_by(self.character, &touch.source));
             self.near.drop_hidden(&mut touches, |front, behind| is_static(front) || !is_static(behind));
             let push = shortest_push(&touches, depth).clamp_length(longest);
-            if push.length() < 0.125 * graze {
+            if push.length() < self.tolerances().rounding() {
                 break;
             }
             self.at += push;
         }
-        self.mark_waypoint();
-
-        if let Some(depth) = self.overlap() {
-            self.crushed = depth > skin + graze;
-            // In a passage narrower than the skin needs, the seams of its walls must still only be grazed.
-            if depth < skin {
-                self.near.capsule.squeeze = depth;
-            }
-        }
+        self.overlaps().solid.unwrap_or_default()
     }
 }
 

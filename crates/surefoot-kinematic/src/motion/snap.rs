@@ -1,17 +1,45 @@
 //! Drawing the capsule down onto the ground.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use surefoot_collision::Plane;
+use surefoot_collision::internal::Touch;
 use surefoot_math::{Vec3, max, min};
 
-use super::fly::{Planes, slid};
-use super::{Footing, LEVEL, Motion};
-use surefoot_collision::Plane;
+use super::slide::{Leg, Planes, Slide, slid};
+use super::{FAIR_PROGRESS, Footing, LEVEL, Motion};
 
-impl Motion<'_> {
-    /// Nearly always the floor is right there, and a short look rules out most pieces at a glance.
-    pub(super) fn first_look_down(&self) -> f64 {
-        0.02 * self.near.capsule.reach
+/// Going down until something holds the capsule.
+struct Descent {
+    depth: f64,
+    /// How many steep faces it may slide down.
+    most_turns: usize,
+    steep: Planes,
+    footing: Option<Footing>,
+}
+
+impl Slide for Descent {
+    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+        let way = || Leg::whole(slid(-Vec3::Y * (self.depth * left), &self.steep));
+        (self.steep.len() <= self.most_turns).then(way)
     }
 
+    fn react(
+        &mut self,
+        motion: &mut Motion<'_>,
+        _: Leg,
+        hit: Option<&Touch>,
+        _: &mut f64,
+    ) -> ControlFlow<()> {
+        let Some(touch) = hit else { return Break(()) };
+        self.footing =
+            if motion.is_floor(touch.normal) { Some(motion.stand_on(touch)) } else { motion.support() };
+        self.steep.push(Plane::new(touch.normal, 0.0));
+        if self.footing.is_some() { Break(()) } else { Continue(()) }
+    }
+}
+
+impl Motion<'_> {
     /// Snaps down to a footing, sliding down steep faces if it `may_slide`. With none in reach, it only gives back
     /// the height that it gained along a tangent.
     pub(super) fn settle(&mut self, may_slide: bool) -> Option<Footing> {
@@ -27,38 +55,31 @@ impl Motion<'_> {
 
     /// Lowers the capsule by up to `depth` onto a footing, or leaves it where it is.
     pub(super) fn drop_to_footing(&mut self, depth: f64, may_slide: bool) -> Option<Footing> {
-        let (start, depth) = (self.at, depth + 2.0 * self.near.capsule.graze);
-        if depth > self.first_look_down() {
-            if let Some(hit) = self.advance(-Vec3::Y * self.first_look_down())
+        let (start, depth) = (self.at, depth + self.tolerances().touch());
+        if depth > self.tolerances().first_look() {
+            if let Some(hit) = self.advance(-Vec3::Y * self.tolerances().first_look())
                 && self.is_floor(hit.touch.normal)
             {
-                return Some(hit.touch.into());
+                return Some(self.stand_on(&hit.touch));
             }
             self.at = start;
         }
-        let footing = self.slide_down(depth, may_slide);
-        // Sliding a little way back to the foot of a cliff is staying on the floor. Sliding on, or far, is falling.
-        let (slide, heading) = ((self.at - start).with_y(0.0), self.wish.with_y(0.0));
-        let is_short = slide.length() <= min(heading.length(), self.stride()) + self.near.capsule.graze;
-        if footing.is_some() && is_short && slide.dot(heading) <= LEVEL * heading.length() {
-            return footing;
+        let mut descent =
+            Descent { depth, most_turns: if may_slide { 2 } else { 0 }, steep: Planes::new(), footing: None };
+        self.slide(&mut descent);
+        if descent.footing.is_some() && self.is_slight_slip((self.at - start).with_y(0.0)) {
+            return descent.footing;
         }
         self.at = start;
         self.support()
     }
 
-    fn slide_down(&mut self, depth: f64, may_slide: bool) -> Option<Footing> {
-        let (mut rest, mut steep) = (-Vec3::Y * depth, Planes::new());
-        for _ in 0..if may_slide { 3 } else { 1 } {
-            let hit = self.advance(slid(rest, &steep))?;
-            let footing =
-                if self.is_floor(hit.touch.normal) { Some(hit.touch.into()) } else { self.support() };
-            if footing.is_some() {
-                return footing;
-            }
-            rest *= 1.0 - hit.fraction;
-            steep.push(Plane::new(hit.touch.normal, 0.0));
-        }
-        None
+    /// Sliding a little way back to the foot of a cliff is staying on the floor. Sliding on, or far, is falling, and
+    /// so is a slip that would stall a move that nothing has blocked.
+    fn is_slight_slip(&self, slip: Vec3) -> bool {
+        let heading = self.wish.with_y(0.0);
+        let share = if self.walls.is_empty() { 1.0 - FAIR_PROGRESS } else { 1.0 };
+        slip.length() <= share * min(heading.length(), self.stride()) + self.tolerances().graze
+            && slip.dot(heading) <= LEVEL * heading.length()
     }
 }

@@ -1,22 +1,39 @@
 //! What holds the capsule up where it is: a floor, the nose of a step, or a trough.
 
-use surefoot_collision::internal::{Probe, Touch, Touches};
+use std::ops::Range;
+
+use surefoot_collision::Mobility;
+use surefoot_collision::internal::{Probe, Segment, Touch, Touches, holding_normal};
 use surefoot_math::{Vec3, max, min, tan};
 
-use super::fly::through_origin;
+use super::walk::lifted;
 use super::{Footing, Motion};
 
 /// A contact whose normal rises by less than this is on a wall, and holds nothing.
 const LEAST_HOLD: f64 = 1e-4;
+/// A sill that is narrower than this, with a drop this deep behind it, may be meant as a fence. Both are in metres.
+const FENCE_WIDTH: f64 = 0.3;
+const FENCE_DROP: f64 = 1.0;
+/// Bounds the rays that are cast under the foot of a capsule whose step is tiny beside its radius.
+const MAX_RAYS_IN_RADIUS: f64 = 32.0;
 
 impl Motion<'_> {
     fn touching(&mut self) -> Touches {
-        self.near.touches(self.at, 2.0 * self.near.capsule.graze)
+        self.near.touches(self.at, self.tolerances().touch())
     }
 
-    /// The deepest touch is a face, where the next may be the edge of a flush neighbour.
+    /// The deepest touch is a face, where the next may be the edge of a flush neighbour. Firm ground comes before
+    /// a loose body, which may only have rolled under the curve of the foot.
     fn floor_among(&self, touches: &[Touch]) -> Option<Footing> {
-        touches.iter().find(|touch| self.is_floor(touch.normal)).map(|&touch| touch.into())
+        let floors = touches.iter().filter(|touch| self.is_floor(touch.normal));
+        floors.min_by_key(|touch| touch.source.mobility == Mobility::Dynamic).map(|&touch| touch.into())
+    }
+
+    /// The footing of a capsule that has come down on `floor`.
+    #[inline]
+    pub(super) fn stand_on(&mut self, floor: &Touch) -> Footing {
+        let firmer = if floor.source.mobility == Mobility::Dynamic { self.floor_touched() } else { None };
+        firmer.unwrap_or((*floor).into())
     }
 
     pub(super) fn floor_touched(&mut self) -> Option<Footing> {
@@ -39,7 +56,7 @@ impl Motion<'_> {
 
     fn trough(&self, touches: &[Touch]) -> Option<Footing> {
         let normal =
-            self.holding_normal(-Vec3::Y, &through_origin(touches.iter().map(|touch| touch.normal)))?;
+            holding_normal(-Vec3::Y, touches.iter().map(|touch| touch.normal), self.character.floor_cos)?;
         let most_upward = touches.iter().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y))?;
         self.is_floor(normal).then_some(Footing { normal, ..(*most_upward).into() })
     }
@@ -49,39 +66,78 @@ impl Motion<'_> {
     fn nose(&mut self, touch: &Touch) -> Option<Footing> {
         let outward = touch.normal.with_y(0.0).try_normalize().filter(|_| self.step_height() > 0.0)?;
         let below = self.floor_before(touch.point, outward)?;
-        let tread = self.tread_beyond(touch.point, -outward, below.point.y)?;
+        let tread = self.tread_beyond(touch.point, -outward, below..below)?;
         Some(Footing { normal: tread.normal, ..(*touch).into() })
     }
 
-    /// The floor at the foot of the riser that has `edge` on it.
-    fn floor_before(&mut self, edge: Vec3, outward: Vec3) -> Option<Touch> {
-        let (radius, ray) = (self.character.state.radius, self.ray());
-        let top = edge + Vec3::Y * (2.0 * ray.reach);
-        let mut offset = 0.125 * radius;
+    /// The height of the floor at the foot of the riser that has `edge` on it, if that is within a step.
+    pub(super) fn floor_before(&mut self, edge: Vec3, outward: Vec3) -> Option<f64> {
+        let (radius, slack) = (self.character.state.radius, 2.0 * self.tolerances().ray());
+        let spacing = max(self.probe_spacing(), radius / MAX_RAYS_IN_RADIUS);
+        let mut offset = 0.25 * self.tread_depth();
         while offset <= radius + self.longest_riser_run() {
-            match self.cast(top + outward * offset, -Vec3::Y * (self.step_height() + 2.0 * ray.reach)) {
-                Some(touch) if self.is_floor(touch.normal) => return Some(touch),
-                // Further out than the capsule, only a leaning riser is followed, and no gap is crossed.
-                None if offset > 0.5 * radius => return None,
-                _ => offset += self.probe_spacing(),
+            let (from, depth) = (edge + Vec3::Y * slack + outward * offset, self.step_height() + slack);
+            match self.cast(from, -Vec3::Y * (depth + self.tread_depth())) {
+                Some(touch) if self.is_floor(touch.normal) => {
+                    // A ramp goes on rising to the riser, whose foot is no nearer than the last ray.
+                    let rise = lifted(-outward * (0.25 * self.tread_depth()), touch.normal).y;
+                    let height = touch.point.y + max(rise, 0.0);
+                    if from.y - height <= depth + slack {
+                        return Some(height);
+                    }
+                }
+                Some(touch) if from.y - touch.point.y <= depth => {
+                    offset += spacing;
+                    continue;
+                }
+                _ => {}
             }
+            // Further out than the capsule, only a leaning riser is followed, and no gap is crossed.
+            if offset > 0.5 * radius {
+                return None;
+            }
+            offset += spacing;
         }
         None
     }
 
-    /// The floor half a radius beyond `edge`, or beyond the top of a leaning riser, if it is no more than a step
-    /// above `base`.
-    pub(super) fn tread_beyond(&mut self, edge: Vec3, inward: Vec3, base: f64) -> Option<Touch> {
-        let ray = self.ray();
-        let knee = base + self.step_height() + ray.reach;
-        let (mut from, mut offset) = (self.at.with_y(knee), self.stride());
-        while offset <= self.stride() + self.longest_riser_run() + self.probe_spacing() {
+    /// The height from which `edge`, touched along `normal`, is a single step for a capsule that stands at the height
+    /// `base`. A stout one meets a flight several noses up, and then the treads under its foot must lead there.
+    pub(super) fn step_up_to(&mut self, edge: Vec3, normal: Vec3, base: f64) -> Option<f64> {
+        let (step, slack) = (self.step_height() + self.tolerances().height(), 2.0 * self.tolerances().ray());
+        if edge.y <= base + step {
+            return Some(base);
+        }
+        let outward = normal.with_y(0.0).try_normalize().filter(|_| normal.y > LEAST_HOLD)?;
+        let spacing = max(self.tread_depth(), self.character.state.radius / MAX_RAYS_IN_RADIUS);
+        let (mut place, mut first) = (edge, None);
+        while place.y > base + step {
+            place += outward * spacing;
+            let is_under_foot = (place - self.at).dot(outward) < 0.0;
+            let tread = self.cast(place + Vec3::Y * slack, -Vec3::Y * (step + 0.5 * slack));
+            place.y = tread.filter(|tread| is_under_foot && self.is_floor(tread.normal))?.point.y;
+            first = first.or(Some(place.y));
+        }
+        first
+    }
+
+    /// The floor a tread's depth beyond `edge`, or beyond the top of a leaning riser. The ground before the riser
+    /// is at a height within `base`. Nothing on the way may be more than a step above that, unless it is a ramp.
+    pub(super) fn tread_beyond(&mut self, edge: Vec3, inward: Vec3, base: Range<f64>) -> Option<Touch> {
+        let knee = base.end + self.step_height() + self.tolerances().ray();
+        let depth = knee - base.start + max(FENCE_DROP - 2.0 * self.tolerances().ray(), self.step_height());
+        let (mut from, mut offset) = (self.at.with_y(knee), self.tread_depth());
+        while offset <= self.tread_depth() + self.longest_riser_run() + self.probe_spacing() {
             // A ray that started inside a wall would find the floor under that wall.
             let above = (edge + inward * offset).with_y(knee);
-            if self.cast(from, above - from).is_some() {
-                return None;
+            if let Some(touch) = self.cast(from, above - from) {
+                return self.is_floor(touch.normal).then_some(touch);
             }
-            let touch = self.cast(above, -Vec3::Y * (2.0 * self.step_height() + ray.reach))?;
+            let Some(touch) = self.cast(above, -Vec3::Y * depth) else {
+                let on_sill = (edge + inward * (FENCE_WIDTH - self.tolerances().ray())).with_y(knee);
+                let sill = (offset > FENCE_WIDTH).then(|| self.cast(on_sill, -Vec3::Y * depth))?;
+                return sill.filter(|touch| self.is_floor(touch.normal));
+            };
             if self.is_floor(touch.normal) {
                 return Some(touch);
             }
@@ -90,22 +146,24 @@ impl Motion<'_> {
         None
     }
 
+    /// A ledge that is shallower than this belongs to the riser above it, so a rough cliff is no ladder.
+    fn tread_depth(&self) -> f64 {
+        max(min(self.stride(), 0.5 * self.step_height()), self.tolerances().ray())
+    }
+
     /// How far the tallest riser reaches when it leans as far as a wall can.
     fn longest_riser_run(&self) -> f64 {
         min(self.step_height() / tan(self.character.settings.max_slope_angle), 8.0 * self.step_height())
     }
 
     fn probe_spacing(&self) -> f64 {
-        max(self.stride(), 0.25 * self.longest_riser_run())
-    }
-
-    /// Rays have a little width, so that none falls through a crack between two triangles.
-    fn ray(&self) -> Probe {
-        let graze = self.near.capsule.graze;
-        Probe { half_height: 0.0, reach: 16.0 * graze, graze, squeeze: 0.0 }
+        max(self.tread_depth(), 0.25 * self.longest_riser_run())
     }
 
     fn cast(&mut self, from: Vec3, way: Vec3) -> Option<Touch> {
-        self.near.probe(self.ray(), from, way, |_| true).map(|hit| hit.touch)
+        let tolerances = self.tolerances();
+        let ray =
+            Probe { core: Segment { half_height: 0.0 }, reach: tolerances.ray(), tolerances, squeeze: 0.0 };
+        self.near.probe(ray, from, way, |_| true).map(|hit| hit.touch)
     }
 }

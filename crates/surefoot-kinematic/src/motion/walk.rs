@@ -1,11 +1,13 @@
 //! Sliding on the ground: the slide is solved in two dimensions, and lifted onto the floor.
 
-use smallvec::SmallVec;
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use surefoot_collision::Plane;
-use surefoot_collision::internal::nearest_clear;
+use surefoot_collision::internal::{Touch, nearest_clear};
 use surefoot_math::{Vec3, max, min};
 
-use super::{LEVEL, MAX_TURNS, Motion};
+use super::slide::{Leg, Planes, Slide};
+use super::{FAIR_PROGRESS, LEVEL, MAX_TURNS, Motion};
 use crate::SlopeSpeed;
 
 /// A long move over uneven ground lengthens its strides rather than take more than this many.
@@ -14,9 +16,6 @@ const MAX_STRIDES: f64 = 256.0;
 const MAX_LEGS: usize = 2048;
 /// Between a wall and two facets, each facet can send the heading into the other for ever.
 const MAX_LEGS_IN_PLACE: usize = 12;
-
-/// A slide that makes less than this share of a move feels like a stall.
-const FAIR_PROGRESS: f64 = 0.6;
 
 /// The way along a floor that looks like `heading` from above.
 #[inline]
@@ -34,8 +33,73 @@ pub(super) fn along_walls(way: Vec3, floor: Vec3, walls: &[Vec3]) -> Vec3 {
         let normal = (wall - floor * (wall.y / floor.y)).with_y(0.0);
         (normal.length() > LEVEL).then(|| Plane::new(normal / normal.length(), 0.0))
     };
-    let feet: SmallVec<[Plane; MAX_TURNS + 4]> = walls.iter().filter_map(foot_of).collect();
+    let feet: Planes = walls.iter().filter_map(foot_of).collect();
     nearest_clear(way, &feet).map_or(Vec3::ZERO, |(heading, _)| heading)
+}
+
+struct Walk {
+    /// The whole move, as seen from above.
+    level: Vec3,
+    stride: f64,
+    legs: usize,
+    legs_in_place: usize,
+    /// Whether every leg has followed the floor, and none has gone out onto a bank.
+    keeps_to_floor: bool,
+    /// The share of the move that was left when the floor was last touched.
+    left_on_floor: f64,
+}
+
+impl Slide for Walk {
+    #[inline]
+    fn steer(&mut self, motion: &mut Motion<'_>, left: f64) -> Option<Leg> {
+        let underfoot = motion.footing?.normal;
+        let floor = if motion.is_better_off_level(self.level, underfoot) { Vec3::Y } else { underfoot };
+        self.keeps_to_floor &= floor == underfoot;
+        let heading = along_walls(self.level * left, floor, &motion.walls);
+        let is_stuck = self.legs_in_place == MAX_LEGS_IN_PLACE || motion.walls.len() > MAX_TURNS;
+        if heading == Vec3::ZERO || is_stuck || self.legs == MAX_LEGS {
+            return None;
+        }
+        let share =
+            if floor.y > 1.0 - LEVEL * LEVEL { 1.0 } else { min(1.0, self.stride / heading.length()) };
+        Some(Leg { way: motion.way_along(heading, floor), share })
+    }
+
+    #[inline]
+    fn react(
+        &mut self,
+        motion: &mut Motion<'_>,
+        leg: Leg,
+        hit: Option<&Touch>,
+        left: &mut f64,
+    ) -> ControlFlow<()> {
+        motion.unproven_rise += max(leg.way.y * leg.share, 0.0);
+        self.legs += 1;
+        self.legs_in_place = if leg.share > 0.0 { 0 } else { self.legs_in_place + 1 };
+        match hit {
+            None if leg.share == 1.0 => return Break(()),
+            None => {
+                motion.mark_waypoint();
+                motion.footing = motion.settle(self.keeps_to_floor);
+                if motion.footing.is_none() {
+                    return Break(());
+                }
+            }
+            Some(touch) if motion.is_floor(touch.normal) => {
+                motion.meet(touch, leg.unspent());
+                (motion.footing, motion.unproven_rise) = (Some((*touch).into()), 0.0);
+            }
+            Some(touch) => {
+                let Some(climbed) = motion.climb(touch, self.level * *left) else {
+                    motion.meet(touch, leg.unspent());
+                    return Continue(());
+                };
+                (*left, self.legs_in_place) = (*left * (1.0 - climbed), 0);
+            }
+        }
+        self.left_on_floor = *left;
+        Continue(())
+    }
 }
 
 impl Motion<'_> {
@@ -43,53 +107,17 @@ impl Motion<'_> {
     pub(super) fn walk(&mut self, wish: Vec3) -> Vec3 {
         let (start, level) = (self.at, wish.with_y(0.0));
         let stride = max(self.stride(), level.length() / MAX_STRIDES);
-        let (mut left, mut legs_in_place, mut keeps_to_floor) = (1.0, 0, true);
-        // The share of the move that was left when the floor was last touched.
-        let mut left_on_floor = 1.0;
-
-        for _ in 0..MAX_LEGS {
-            let Some(floor) = self.footing.map(|footing| footing.normal) else { break };
-            let floor = if self.is_better_off_level(level, floor) { Vec3::Y } else { floor };
-            keeps_to_floor &= self.footing.is_some_and(|footing| footing.normal == floor);
-            let heading = along_walls(level * left, floor, &self.walls);
-            if heading == Vec3::ZERO || legs_in_place == MAX_LEGS_IN_PLACE || self.walls.len() > MAX_TURNS {
-                break;
-            }
-            let way = self.way_along(heading, floor);
-            let share = if floor.y > 1.0 - LEVEL * LEVEL { 1.0 } else { min(1.0, stride / heading.length()) };
-            let hit = self.advance(way * share);
-            let made = share * hit.as_ref().map_or(1.0, |hit| hit.fraction);
-            self.rise_along(way.y * made);
-            left *= 1.0 - made;
-            legs_in_place = if made > 0.0 { 0 } else { legs_in_place + 1 };
-
-            match hit {
-                None if share == 1.0 => break,
-                None => {
-                    self.mark_waypoint();
-                    self.footing = self.settle(keeps_to_floor);
-                    if self.footing.is_none() {
-                        return (level * left).with_y(wish.y * left_on_floor);
-                    }
-                }
-                Some(hit) if self.is_floor(hit.touch.normal) => {
-                    self.meet(&hit.touch, way * (1.0 - made));
-                    (self.footing, self.unproven_rise) = (Some(hit.touch.into()), 0.0);
-                }
-                Some(hit) => match self.climb(&hit.touch, level * left) {
-                    Some(climbed) => (left, legs_in_place) = (left * (1.0 - climbed), 0),
-                    None => {
-                        self.meet(&hit.touch, way * (1.0 - made));
-                        continue;
-                    }
-                },
-            }
-            left_on_floor = left;
+        let mut walk =
+            Walk { level, stride, legs: 0, legs_in_place: 0, keeps_to_floor: true, left_on_floor: 1.0 };
+        let left = self.slide(&mut walk);
+        let Walk { keeps_to_floor, left_on_floor, .. } = walk;
+        if self.footing.is_none() {
+            return (level * left).with_y(wish.y * left_on_floor);
         }
 
         // A jump that kept to a steep slope is still owed its height if a wall cut the run short.
         let owed = wish.y - (self.at.y - start.y);
-        if wish.y > 0.0 && owed > self.near.capsule.graze {
+        if wish.y > 0.0 && owed > self.tolerances().graze {
             return Vec3::Y * min(owed, wish.y);
         }
         self.footing = self.settle(keeps_to_floor);

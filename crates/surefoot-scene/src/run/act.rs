@@ -154,6 +154,10 @@ impl Runner {
     }
 
     fn act_on_motor(&mut self, index: ObjectIndex, body: BodyId, action: &Action) -> Result<()> {
+        if let (Action::Teleport(pose), Gait::Motor(motor)) = (action, &self.driver(index)?.gait) {
+            let config = motor.config;
+            return self.world.teleport_motor(body, &config, pose.on(self.world.body(body)?.pose())?);
+        }
         let Action::MotorSettings(settings) = action else { return self.act_on_body(body, action) };
         let Gait::Motor(motor) = &mut self.driver(index)?.gait else { return Err(unfit()) };
         motor.config = settings.on(motor.config)?;

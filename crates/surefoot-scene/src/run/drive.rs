@@ -2,7 +2,7 @@
 
 use surefoot_character3d::FloatingInput;
 use surefoot_core::{CharacterId, Result, limits};
-use surefoot_kinematic::{MoveReport, Walker, WalkerSettings};
+use surefoot_kinematic::{Move, Walker, WalkerSettings};
 use surefoot_math::{Vec3, min};
 use surefoot_world::World;
 
@@ -62,7 +62,7 @@ fn drive_plainly(
         fall += world.gravity().dot(up) * dt;
         (input.walk + up * fall) * dt
     });
-    let report = make_move(world, id, driver, displacement)?;
+    let report = world.move_character(id, Move::by(displacement).with_options_of(&driver.move_options))?;
     let is_stopped = (report.is_grounded() && fall < 0.0) || (report.hit_ceiling && fall > 0.0);
     Ok(if is_stopped { 0.0 } else { fall })
 }
@@ -81,16 +81,10 @@ fn drive_walker(
     let strength = min(pull.abs(), limits::MAX_GRAVITY);
     walker.set_settings(walker.settings().with_up(up).with_gravity(strength))?;
     walker.set_gravity_scale(if pull < 0.0 { -1.0 } else { 1.0 })?;
-    let displacement = match exact {
-        Some(displacement) => displacement,
-        None => walker.plan(input.walk, input.jump, dt)?.displacement,
+    let request = match exact {
+        Some(displacement) => Move::by(displacement),
+        None => walker.plan(input.walk, input.jump, dt)?,
     };
-    walker.absorb(&make_move(world, id, driver, displacement)?);
+    walker.absorb(&world.move_character(id, request.with_options_of(&driver.move_options))?);
     Ok(walker)
-}
-
-fn make_move(world: &mut World, id: CharacterId, driver: &Driver, displacement: Vec3) -> Result<MoveReport> {
-    let mut request = driver.move_options.clone();
-    request.displacement = displacement;
-    world.move_character(id, request)
 }

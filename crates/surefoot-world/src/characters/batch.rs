@@ -46,21 +46,19 @@ mod parallel {
     }
 
     impl Changes {
-        fn add_body(&mut self, view: &View, body: BodyId, displacement: surefoot_math::Vec3) {
+        fn add_body(&mut self, view: &View, body: BodyId, earlier: Aabb) {
             for &collider in view.body(body).map_or(&[][..], |body| body.colliders()) {
-                let collider = &view.colliders[collider];
-                let bounds = collider.bounds().swept(-displacement);
-                // Where the capsule was is worked out from where it is, which rounds.
-                self.places.push(bounds.grown(1e-9 + 1e-15 * bounds.max.abs().max_element()));
-                self.layers |= collider.def().layers;
+                self.places.push(view.colliders[collider].bounds().union(&earlier));
+                self.layers |= view.colliders[collider].def().layers;
             }
         }
 
-        fn add(&mut self, view: &View, id: CharacterId, report: &MoveReport) {
+        /// The character's capsule was within `earlier` before its move.
+        fn add(&mut self, view: &View, id: CharacterId, report: &MoveReport, earlier: Aabb) {
             self.characters.push(id);
-            self.add_body(view, view.characters[id].body(), report.displacement);
+            self.add_body(view, view.characters[id].body(), earlier);
             for contact in report.contacts().iter().filter(|contact| contact.push.is_some()) {
-                self.add_body(view, contact.body, surefoot_math::Vec3::ZERO);
+                self.add_body(view, contact.body, Aabb::EMPTY);
             }
         }
 
@@ -92,9 +90,13 @@ mod parallel {
                     Ok(report) if !changes.spoil(&world.view, *id, request, &report) => Ok(report),
                     _ => world.view.plan_move(world.workspace.movers.get_mut(), *id, request),
                 };
+                let capsule = world
+                    .character_body(*id)
+                    .and_then(|body| world.collider(world.body(body)?.colliders()[0]));
+                let earlier = capsule.map_or(Aabb::EMPTY, |capsule| capsule.bounds());
                 world.commit_move(*id, request, &plan);
                 if let Ok(report) = &plan {
-                    changes.add(&world.view, *id, report);
+                    changes.add(&world.view, *id, report, earlier);
                 }
                 reports.push(plan);
             }

@@ -2,7 +2,7 @@
 
 use surefoot_collision::Mobility;
 use surefoot_core::{BodyId, CharacterId, Result};
-use surefoot_kinematic::{Carried, Character, Ride};
+use surefoot_kinematic::{Carried, Character, Ground, Ride};
 use surefoot_math::{Pose, Vec3};
 
 use super::SolverBodies;
@@ -17,8 +17,8 @@ pub(crate) struct Rider {
     /// How many characters it stands on top of. Those below are carried first.
     height: usize,
     character: CharacterId,
-    ground: BodyId,
-    from: Pose,
+    /// With its pose before the step.
+    ground: Option<(BodyId, Pose)>,
 }
 
 impl View {
@@ -33,37 +33,64 @@ impl View {
         (body, MAX_STACK)
     }
 
-    /// Notes, before a step, where everyone's ground is. One that has stopped has a last turn or velocity to clear.
-    pub(crate) fn list_riders(&self, riders: &mut Vec<Rider>) {
+    /// Notes, before a step, where everyone's ground is. Whoever was carried last time has a turn or a velocity to
+    /// clear, and whoever has momentum has a body to bring along.
+    pub(crate) fn list_riders(&mut self, riders: &mut Vec<Rider>, dt: f64) {
         riders.clear();
-        for (character, entry) in self.characters.iter().filter(|(_, entry)| entry.enabled) {
+        let now = self.tick();
+        for (character, entry) in self.characters.iter() {
             let ground = entry.character.ground().and_then(|ground| self.colliders.try_get(ground.collider));
             let moves = ground.filter(|ground| {
                 ground.owner().mobility != Mobility::Static
                     || ground.def().material.surface_velocity != Vec3::ZERO
             });
-            if let Some(owner) = moves.map(|ground| ground.owner()) {
+            if let Some(owner) = moves.filter(|_| entry.enabled).map(|ground| ground.owner()) {
                 let height =
                     if owner.mobility == Mobility::Character { self.foot_of_stack(owner.body).1 } else { 0 };
-                riders.push(Rider { height, character, ground: owner.body, from: owner.pose });
-            } else if entry.ground_turn != 0.0 {
-                riders.push(Rider {
-                    height: 0,
-                    character,
-                    ground: entry.body(),
-                    from: entry.character.pose(),
-                });
+                riders.push(Rider { height, character, ground: Some((owner.body, owner.pose)) });
+            } else if entry.ground_turn != 0.0 || entry.trail.has_drifted() {
+                riders.push(Rider { height: 0, character, ground: None });
             }
         }
         riders.sort_unstable_by_key(|rider| (rider.height, rider.character));
+        for rider in riders.iter() {
+            let entry = &self.characters[rider.character];
+            let (body, pose, ground) = (entry.body(), entry.body_pose(now), entry.character.ground());
+            if let Some(ground) = ground.filter(|_| rider.ground.is_some()) {
+                let (velocity, passes) = (self.coming_velocity(ground, dt), Some(ground.body));
+                self.dynamics.place_body(&mut self.colliders, body, pose, velocity, passes);
+            }
+        }
+    }
+
+    /// How a point stood on moves in the step that begins. The host may have changed that since the last move.
+    fn coming_velocity(&self, ground: &Ground, dt: f64) -> Vec3 {
+        let Some(body) = self.dynamics.try_body(ground.body) else { return Vec3::ZERO };
+        let belt = body.rotation() * self.colliders[ground.collider].def().material.surface_velocity;
+        let to_target = |target: Pose| (target * body.pose().to_local(ground.point) - ground.point) / dt;
+        body.target().map_or_else(|| body.velocity_at(ground.point), to_target) + belt.across(ground.normal)
     }
 
     pub(crate) fn carry_riders(&mut self, riders: &[Rider], dt: f64) {
-        for &Rider { character: id, ground, from, .. } in riders {
+        let tick = self.tick() - 1;
+        for &Rider { character: id, ground, .. } in riders {
+            let entry = &self.characters[id];
+            let (state, body) = (*entry.character.state(), entry.body());
+            let Some((ground, from)) = ground else {
+                let has_momentum = entry.trail.lead(tick) != Vec3::ZERO;
+                let momentum =
+                    self.dynamics.try_body(body).filter(|_| has_momentum).map(|body| body.velocity());
+                self.put_character(id, &state, momentum.unwrap_or_default(), |trail| trail.note_step(tick));
+                self.characters[id].ground_turn = 0.0;
+                continue;
+            };
             let to = self.dynamics.try_body(ground).map_or(from, |body| body.pose());
             // A ride past the edge of the world leaves its rider there.
-            if let Ok(carried) = self.plan_carry(&self.characters[id].character, Ride::new(from, to, dt)) {
-                self.travel(id, &carried.state, carried.waypoints());
+            if let Ok(carried) = self.plan_carry(&entry.character, Ride::new(from, to, dt)) {
+                self.note_crossings(id, carried.waypoints(), carried.state.position);
+                self.put_character(id, &carried.state, Vec3::ZERO, |trail| {
+                    trail.note_carry(tick, state.position, &carried)
+                });
                 self.characters[id].ground_turn = carried.turn;
             }
         }
@@ -72,6 +99,6 @@ impl View {
     pub(super) fn plan_carry(&self, character: &Character, ride: Ride) -> Result<Carried> {
         let vehicle = character.ground().map(|ground| self.foot_of_stack(ground.body).0);
         let rides_along = |body: BodyId| Some(self.foot_of_stack(body).0) == vehicle;
-        character.plan_carry(&self.colliders, &SolverBodies(&self.dynamics), ride, rides_along)
+        character.plan_carry(&self.colliders, &SolverBodies(self), ride, rides_along)
     }
 }

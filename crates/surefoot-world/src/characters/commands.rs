@@ -4,7 +4,7 @@ use surefoot_dynamics::{BodyChange, BodyDef};
 use surefoot_kinematic::{Character, CharacterDef, CharacterSettings, CharacterState, Move, MoveReport};
 use surefoot_math::Vec3;
 
-use super::{Entry, SolverBodies};
+use super::{Entry, SolverBodies, Trail};
 use crate::owners::BodyOwner;
 use crate::riders::GroundChange;
 use crate::{Command, View, World};
@@ -40,7 +40,11 @@ impl World {
         planned: &Result<MoveReport>,
     ) {
         if let Ok(report) = planned {
-            self.view.travel(character, &report.state, report.waypoints());
+            let (now, view) = (self.view.tick(), &mut self.view);
+            view.note_crossings(character, report.waypoints(), report.state.position);
+            view.put_character(character, &report.state, report.drift_velocity(), |trail| {
+                trail.note_move(now, report)
+            });
             self.view.push_bodies(report);
         }
         self.take_note(planned, || Command::MoveCharacter { character, request: request.clone() });
@@ -49,8 +53,12 @@ impl World {
     /// Puts a character somewhere else. It loses its ground, and crosses no sensors on the way.
     pub fn teleport_character(&mut self, character: CharacterId, position: impl Into<Vec3>) -> Result<()> {
         let position = position.into();
-        let result =
-            self.edit(|view| view.change_character(character, |_, changed| changed.teleport(position)));
+        let result = self.edit(|view| {
+            view.change_character(character, |view, changed| {
+                changed.trail = Trail::teleported(view.tick());
+                changed.character.teleport(position)
+            })
+        });
         self.conclude(result, || Command::TeleportCharacter { character, position })
     }
 
@@ -59,7 +67,7 @@ impl World {
     pub fn set_stance(&mut self, character: CharacterId, half_height: f64, radius: f64) -> Result<()> {
         let result = self.edit(|view| {
             view.change_character(character, |view, changed| {
-                changed.set_stance(&view.colliders, half_height, radius)
+                changed.character.set_stance(&view.colliders, half_height, radius)
             })
         });
         self.conclude(result, || Command::SetStance { character, half_height, radius })
@@ -71,16 +79,23 @@ impl World {
         character: CharacterId,
         settings: CharacterSettings,
     ) -> Result<()> {
-        let result =
-            self.edit(|view| view.change_character(character, |_, changed| changed.set_settings(settings)));
+        let result = self.edit(|view| {
+            view.change_character(character, |_, changed| changed.character.set_settings(settings))
+        });
         self.conclude(result, || Command::SetCharacterSettings { character, settings })
     }
 
     /// Sets a character's position, stance and ground exactly, as when a server corrects a client. The state may
     /// come from a world with other ids: its ground is found by its body's key, or else by its place.
     pub fn set_character_state(&mut self, character: CharacterId, state: CharacterState) -> Result<()> {
-        let result =
-            self.edit(|view| view.change_character(character, |view, changed| view.adopt(changed, &state)));
+        let result = self.edit(|view| {
+            view.change_character(character, |view, changed| {
+                if changed.character.position() != state.position {
+                    changed.trail.note_correction(view.tick());
+                }
+                view.adopt(&mut changed.character, &state)
+            })
+        });
         self.conclude(result, || Command::SetCharacterState { character, state })
     }
 
@@ -103,6 +118,7 @@ impl View {
             character: character.with_body(body),
             enabled: true,
             ground_turn: 0.0,
+            trail: Trail::created(self.tick()),
         }))
     }
 
@@ -140,36 +156,44 @@ impl View {
                 format_args!("{} is disabled, and cannot move", id.index()),
             ));
         }
-        entry.character.plan_move_in(workspace, &self.colliders, &SolverBodies(&self.dynamics), request)
-    }
-
-    /// Takes a character along a path to a state that has its present stance.
-    #[inline]
-    pub(super) fn travel(&mut self, id: CharacterId, state: &CharacterState, waypoints: &[Vec3]) {
-        self.note_crossings(id, waypoints, state.position);
-        self.put_character(id, state);
+        entry.character.plan_move_in(
+            workspace,
+            &self.colliders,
+            &SolverBodies(self),
+            &entry.trail.past(self.tick()),
+            request,
+        )
     }
 
     pub(crate) fn tell_character(&mut self, id: CharacterId, change: GroundChange) {
         let character = &self.characters[id].character;
-        if character.ground().is_some_and(|ground| change.affects(ground.collider)) {
-            let mut state = *character.state();
-            state.ground = match change {
-                GroundChange::Gone(_) => None,
-                _ => character.find_ground(&self.colliders, &SolverBodies(&self.dynamics)),
-            };
-            self.put_character(id, &state);
-        }
+        let Some(old) = character.ground().filter(|ground| change.affects(ground.collider)) else { return };
+        let (mut state, now, carried) =
+            (*character.state(), self.tick(), old.velocity * self.dynamics.last_dt());
+        state.ground = match change {
+            GroundChange::Gone(_) => None,
+            _ => character.find_ground(&self.colliders, &SolverBodies(self)),
+        };
+        self.put_character(id, &state, Vec3::ZERO, |trail| trail.note_lost_ground(now, carried));
     }
 
-    /// Gives a character a state, and has its body and the index of riders follow.
+    /// Gives a character a state, and has its body and the index of riders follow. Other bodies meet it as one that
+    /// moves with its ground, or with `momentum` if it has none.
     #[inline]
-    fn put_character(&mut self, id: CharacterId, state: &CharacterState) {
-        let entry = &mut self.characters[id];
-        let (body, ground) = (entry.body(), state.ground.map(|ground| ground.body));
+    pub(super) fn put_character(
+        &mut self,
+        id: CharacterId,
+        state: &CharacterState,
+        momentum: Vec3,
+        note: impl FnOnce(&mut Trail),
+    ) {
+        let (now, entry) = (self.dynamics.step_count(), &mut self.characters[id]);
+        let (body, ground) = (entry.body(), state.ground.as_ref().map(|ground| ground.body));
         let has_new_ground = entry.character.ground().map(|ground| ground.body) != ground;
         *entry.character.state_mut() = *state;
-        self.dynamics.place_body(&mut self.colliders, body, entry.character.pose(), Vec3::ZERO, ground);
+        note(&mut entry.trail);
+        let velocity = state.ground.as_ref().map_or(momentum, |ground| ground.velocity);
+        self.dynamics.place_body(&mut self.colliders, body, entry.body_pose(now), velocity, ground);
         if has_new_ground {
             self.note_ground(body, ground);
         }
@@ -190,18 +214,23 @@ impl View {
     fn change_character(
         &mut self,
         id: CharacterId,
-        change: impl FnOnce(&Self, &mut Character) -> Result<()>,
+        change: impl FnOnce(&Self, &mut Entry) -> Result<()>,
     ) -> Result<()> {
-        let entry = self.characters.get(id)?;
-        let (body, mut changed) = (entry.body(), entry.character);
+        let mut changed = self.characters.get(id)?.clone();
         change(self, &mut changed)?;
-        let (capsule, def) = (self.body(body)?.colliders()[0], changed.collider_def()?);
+        let body = self.body(changed.body())?;
+        let (capsule, def) = (body.colliders()[0], changed.character.collider_def()?);
+        let momentum = if changed.trail.past(self.tick()).teleported == Some(true) {
+            Vec3::ZERO
+        } else {
+            body.velocity()
+        };
         if *self.collider(capsule)?.def() != def {
             self.dynamics.replace_collider(&mut self.colliders, capsule, def)?;
         }
-        let state = std::mem::replace(changed.state_mut(), *self.characters[id].character.state());
-        self.characters[id].character = changed;
-        self.put_character(id, &state);
+        let state = std::mem::replace(changed.character.state_mut(), *self.characters[id].character.state());
+        self.characters[id] = changed;
+        self.put_character(id, &state, momentum, |_| ());
         Ok(())
     }
 }

@@ -4,14 +4,15 @@ mod batch;
 mod carry;
 mod commands;
 mod prediction;
+mod trail;
 
 pub(crate) use carry::Rider;
 use surefoot_collision::ShapeKind;
 use surefoot_core::internal::Arena;
 use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
-use surefoot_dynamics::Dynamics;
 use surefoot_kinematic::{Bodies, Character};
-use surefoot_math::Vec3;
+use surefoot_math::{Pose, Vec3};
+use trail::Trail;
 
 use crate::View;
 use crate::owners::BodyOwner;
@@ -22,12 +23,20 @@ pub(crate) struct Entry {
     pub enabled: bool,
     /// How far the ground turned about `up` in the last step.
     pub ground_turn: f64,
+    trail: Trail,
 }
 
 impl Entry {
     #[inline]
     pub fn body(&self) -> BodyId {
         self.character.body().expect("a character in a world has a body")
+    }
+
+    /// Its body keeps time with the world, so that it meets a train's cargo and riders where they are.
+    #[inline]
+    fn body_pose(&self, now: u64) -> Pose {
+        let Pose { position, rotation, .. } = self.character.pose();
+        Pose::new(position - self.trail.lead(now), rotation)
     }
 }
 
@@ -36,41 +45,56 @@ impl State for Entry {
     fn write(&self, out: &mut Writer) {
         self.character.write(out);
         (self.enabled, self.ground_turn).write(out);
+        self.trail.write(out);
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
         let (character, (enabled, ground_turn)): (Character, _) = State::read(input)?;
         Malformed::unless(character.body().is_some(), "a character has no body")?;
-        Ok(Self { character, enabled, ground_turn })
+        let trail = if input.version() >= 2 { State::read(input)? } else { Trail::default() };
+        Ok(Self { character, enabled, ground_turn, trail })
     }
 
     fn diff(&self, other: &Self, diff: &mut Diff) {
         self.character.diff(&other.character, diff);
         diff.field("enabled", &self.enabled, &other.enabled);
         diff.field("ground_turn", &self.ground_turn, &other.ground_turn);
+        diff.field("trail", &self.trail, &other.trail);
     }
 }
 
 pub(crate) type Characters = Arena<CharacterId, Entry>;
 
 /// Tells the kinematic layer about the dynamics layer, which it may not name.
-pub(crate) struct SolverBodies<'a>(pub &'a Dynamics);
+pub(crate) struct SolverBodies<'a>(pub &'a View);
 
 impl Bodies for SolverBodies<'_> {
     fn velocity_at(&self, body: BodyId, point: Vec3) -> Vec3 {
-        self.0.try_body(body).map_or(Vec3::ZERO, |body| body.velocity_at(point))
+        self.0.dynamics.try_body(body).map_or(Vec3::ZERO, |body| body.velocity_at(point))
     }
 
     fn mass_and_center(&self, body: BodyId) -> Option<(f64, Vec3)> {
-        self.0.try_body(body).map(|body| (body.mass(), body.center_of_mass()))
+        self.0.dynamics.try_body(body).map(|body| (body.mass(), body.center_of_mass()))
     }
 
     fn inverse_mass_at(&self, body: BodyId, point: Vec3, direction: Vec3) -> f64 {
-        self.0.try_body(body).map_or(0.0, |body| body.inverse_mass_at(point, direction))
+        self.0.dynamics.try_body(body).map_or(0.0, |body| body.inverse_mass_at(point, direction))
     }
 
     fn last_dt(&self) -> f64 {
-        self.0.last_dt()
+        self.0.dynamics.last_dt()
+    }
+
+    fn pose_before_step(&self, body: BodyId) -> Option<Pose> {
+        self.0.machines.pose_before_step(body)
+    }
+
+    fn longest_travel(&self) -> f64 {
+        self.0.machines.longest_travel()
+    }
+
+    fn key(&self, body: BodyId) -> Option<u64> {
+        self.0.dynamics.try_body(body)?.key()
     }
 }
 
@@ -122,7 +146,8 @@ impl View {
             };
             let fits = body.is_character()
                 && body.is_enabled() == entry.enabled
-                && body.position() == character.position();
+                && body.position() == entry.body_pose(self.tick()).position;
+            entry.trail.validate()?;
             Malformed::unless(fits && has_capsule, "a character and its body disagree")?;
             self.restore_owner(entry.body(), BodyOwner::Character(id))?;
             self.note_ground(entry.body(), character.ground().map(|ground| ground.body));

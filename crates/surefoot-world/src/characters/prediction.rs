@@ -2,6 +2,7 @@
 
 use surefoot_collision::Collider;
 use surefoot_core::{CharacterId, ColliderId, Result};
+use surefoot_kinematic::internal::Past;
 use surefoot_kinematic::{Carried, Character, CharacterState, Ground, Move, MoveReport, Ride};
 
 use super::SolverBodies;
@@ -14,15 +15,22 @@ impl View {
     /// What [`move_character`](crate::World::move_character) would do to this character if it had `state`, bit for
     /// bit. It changes nothing, so it pushes nothing and raises no event, however often it is replayed.
     ///
-    /// The bits are the same in a world that holds only the nearby colliders, under other ids.
+    /// The bits are the same in a world that holds only the nearby colliders, under other ids. They can differ
+    /// while a machine crushes the character or carries it into a wall, unless `state` is the one that it has here.
     pub fn predict_move(
         &self,
         id: CharacterId,
         state: &CharacterState,
         request: impl Into<Move>,
     ) -> Result<MoveReport> {
-        let request = request.into().with_push(false);
-        self.character_in(id, state)?.plan_move(&self.colliders, &SolverBodies(&self.dynamics), &request)
+        let (character, entry) = (self.character_in(id, state)?, &self.characters[id]);
+        // What this world remembers is of no use for a state from elsewhere.
+        let is_own = entry.character.position() == state.position;
+        let past = if is_own { entry.trail.past(self.tick()) } else { Past::default() };
+        let (workspace, bodies) = (&mut self.colliders.lend_workspace(), &SolverBodies(self));
+        character
+            .plan_move_in(workspace, &self.colliders, bodies, &past, &request.into())
+            .map(MoveReport::without_pushes)
     }
 
     /// Where a step would carry this character if it had `state` and its ground made `ride`, bit for bit. Ask it of

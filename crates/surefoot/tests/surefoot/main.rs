@@ -8,6 +8,7 @@ mod events;
 mod floating;
 mod hero;
 mod motor;
+mod moving_world;
 mod objects;
 mod odd_input;
 mod platforms;

@@ -36,25 +36,14 @@ fn it_lands_where_it_took_off_on_a_moving_ferry() {
 }
 
 #[test]
-fn it_jumps_as_high_over_a_rising_lift_as_over_a_floor() {
+fn it_jumps_as_high_over_a_lift_as_over_a_floor() {
     anywhere(|yard| {
-        // A lift that is faster than the fall reaches the walker in a step, and the next two moves land it.
-        for (speed, ticks_to_land) in [(2.0, 0), (10.0, 2), (30.0, 2)] {
+        for speed in [-30.0, -2.0, 2.0, 10.0, 30.0] {
             let track = jump_on_deck(yard(), [0.0, speed, 0.0]);
             assert_near(top(&track), JUMP, 2e-3);
-            assert_eq!(track.iter().filter(|place| place.y < -1e-3).count(), ticks_to_land, "at {speed} m/s");
+            assert!(track.iter().all(|place| place.y > -1e-4), "at {speed} m/s");
             assert_at(track[119], Vec3::ZERO, 1e-4);
         }
-        Ok(())
-    });
-}
-
-#[test]
-fn a_sinking_lift_takes_nothing_from_a_jump() {
-    anywhere(|yard| {
-        let track = jump_on_deck(yard(), [0.0, -2.0, 0.0]);
-        assert_near(top(&track), 7.2 * 7.2 / (2.0 * 9.81), 2e-3);
-        assert_at(track[119], Vec3::ZERO, 1e-4);
         Ok(())
     });
 }
@@ -93,8 +82,8 @@ fn a_restore_during_a_buffered_press_gives_the_same_future() {
     anywhere(|yard| {
         let mut yard = yard().floored();
         let hero = yard.hero([0.0, REST + 2.0, 0.0]);
-        let track = same_future_from_every_tick(yard, hero, 32);
-        assert!(track[33].y > REST + 0.3, "the press must come in the air");
+        let track = same_future_from_every_tick(yard, hero, 34);
+        assert!(track[34].y > REST + 0.3, "the press must come in the air");
         assert!(top(&track[40..]) > REST + 1.0);
         Ok(())
     });

@@ -89,6 +89,14 @@ fn the_motor() {
             assert!(push.is_ok() || world.hash() == before);
             push.inspect(|_| super::play_on(&mut world))
         };
+        {
+            let mut world = World::from(&world.snapshot());
+            world.create_body(motor_body_def(0.3, 0.3, 80.0)?.at([-1.0, 0.6, -2.0]).with_key(2))?;
+            let (body, before) = (odd.id(world.find_body(2).unwrap(), BodyId::from_bits), world.hash());
+            let done = world.teleport_motor(body, &odd.motor_config()?, Pose::at(odd.vector(Vec3::Y)));
+            assert!(done.is_ok() || world.hash() == before);
+            done.inspect(|()| super::play_on(&mut world))
+        };
     }
 }
 

@@ -1,0 +1,202 @@
+//! What the machines of the last step did to a character: the first thing that a move settles.
+//!
+//! Only relative motion counts, so the character's path through that step is followed as each machine saw it.
+//! Where the machine stopped that path is where the character belongs, however thin and fast the machine is.
+//!
+//! Static geometry wins, so the character is swept to that place. If there is no room, it is *pinned*: it remembers
+//! its place on the machine, and sees the machine as if that had stopped there.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+use surefoot_collision::internal::{Group, MoverWorkspace};
+use surefoot_collision::{Collider, Colliders, Filter, Mobility, Owner};
+use surefoot_core::{BodyId, ColliderId, State};
+use surefoot_math::{Aabb, Vec3, min};
+
+use crate::motion::Motion;
+use crate::report::{Contacts, Hold};
+use crate::{Bodies, Character, Contact, Ride};
+
+/// A path around a turning machine is followed in straight legs of at most this many radians.
+const MAX_TURN_IN_LEG: f64 = 0.25;
+
+/// Where a character belongs that a machine has pressed against something, in that machine's frame.
+#[derive(Clone, Copy, Debug, PartialEq, State)]
+pub struct Pin {
+    pub body: BodyId,
+    pub place: Vec3,
+}
+
+/// What a `World` knows of a character's past beside its state. Without it, a move goes by the state alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Past<'a> {
+    /// Whether it has been moved or placed since the last step, whose machines then owe it nothing.
+    pub is_settled: bool,
+    /// How far it was taken along in that step, where its ground's velocity does not tell.
+    pub carried: Option<Vec3>,
+    /// Whether it has been teleported since its last move.
+    pub teleported: Option<bool>,
+    pub pins: &'a [Pin],
+}
+
+/// What the machines did.
+pub(crate) struct Shoved {
+    pub displacement: Vec3,
+    pub contacts: Contacts,
+    pub pins: Vec<Pin>,
+    /// For each pin, the way from the character's place on the machine to where it is.
+    pub shifts: SmallVec<[(BodyId, Vec3); 2]>,
+}
+
+/// The character's path as a machine saw it, moved to where that machine is now. It ends at the character, which
+/// was at zero before any shove.
+struct Encounter {
+    machine: Owner,
+    path: SmallVec<[Vec3; 4]>,
+    /// How far up the face looks that the path runs into.
+    upward: f64,
+}
+
+pub(crate) struct Machines<'a> {
+    pub character: &'a Character,
+    pub workspace: &'a mut MoverWorkspace,
+    pub colliders: &'a Colliders,
+    pub bodies: &'a dyn Bodies,
+    pub filter: Filter<'a>,
+}
+
+impl Machines<'_> {
+    /// `carried` is how far the character itself went in the step, unless that has been settled.
+    pub fn shove(&mut self, carried: Option<Vec3>, pins: &[Pin]) -> Option<Shoved> {
+        let mut encounters = self.encounters(carried, pins);
+        encounters.retain(|encounter| {
+            let met = self.follow(encounter, Vec3::ZERO);
+            met.map(|(_, contact)| encounter.upward = contact.normal.dot(self.character.settings.up))
+                .is_some()
+        });
+        if encounters.is_empty() {
+            return None;
+        }
+        // An earlier machine wins over a later one, so a press does not drive a rider through its deck.
+        let rank = |encounter: &Encounter| (encounter.machine.key, encounter.machine.body);
+        encounters.sort_unstable_by(|a, b| b.upward.total_cmp(&a.upward).then(rank(a).cmp(&rank(b))));
+
+        let (mut at, mut contacts) = (Vec3::ZERO, Contacts::new());
+        let mut unsettled: SmallVec<[BodyId; 4]> = encounters.iter().map(|it| it.machine.body).collect();
+        for encounter in &encounters {
+            let mut has_room = true;
+            if let Some((push, contact)) = self.follow(encounter, at) {
+                let is_firm = |_: ColliderId, other: &Collider| {
+                    matches!(other.owner().mobility, Mobility::Static | Mobility::Kinematic)
+                        && !unsettled.contains(&other.body())
+                };
+                let way;
+                (way, has_room) = self.with_motion(at, &is_firm, |motion| motion.be_shoved(push));
+                at += way;
+                contacts
+                    .push(Contact { hold: if has_room { Hold::Shoves } else { Hold::Blocks }, ..contact });
+            }
+            unsettled.retain(|body| !has_room || *body != encounter.machine.body);
+        }
+
+        let mut shoved = Shoved { displacement: at, contacts, pins: Vec::new(), shifts: SmallVec::new() };
+        for encounter in encounters.iter().filter(|encounter| unsettled.contains(&encounter.machine.body)) {
+            let Owner { body, pose, .. } = encounter.machine;
+            if let Some((push, _)) =
+                self.follow(encounter, at).filter(|&(push, _)| self.holds(body, at, push))
+            {
+                let place =
+                    pose.rotation.inverse() * ((self.character.position() - pose.position) + (at + push));
+                shoved.pins.push(Pin { body, place });
+                shoved.shifts.push((body, -push));
+            }
+        }
+        Some(shoved)
+    }
+
+    /// The machines that may have met the character.
+    fn encounters(&self, carried: Option<Vec3>, pins: &[Pin]) -> SmallVec<[Encounter; 4]> {
+        let position = self.character.position();
+        let travel = self.bodies.longest_travel() + carried.unwrap_or_default().length();
+        let pinned = pins.iter().map(|pin| pin.body);
+        let reach = self.size() + travel + if pins.is_empty() { 0.0 } else { self.longest_pin() };
+
+        let mut found = SmallVec::<[Encounter; 4]>::new();
+        let around = Aabb::around(position, Vec3::splat(reach));
+        let _ = self.colliders.search(Group::Moving, &around, self.filter.mask, |id, collider| {
+            let machine = *collider.owner();
+            let is_new = || found.iter().all(|other| other.machine.body != machine.body);
+            if is_machine(collider) && self.filter.accepts(id, collider) && is_new() {
+                let path = match (pinned.clone().position(|body| body == machine.body), carried) {
+                    (Some(pin), _) => {
+                        let start =
+                            (machine.pose.position - position) + machine.pose.rotation * pins[pin].place;
+                        SmallVec::from_slice(&[start])
+                    }
+                    (None, Some(carried)) => self.path_seen_by(&machine, carried),
+                    (None, None) => SmallVec::new(),
+                };
+                found.push(Encounter { machine, path, upward: 0.0 });
+            }
+            ControlFlow::Continue(())
+        });
+        // Whoever rode with a machine has not moved as that saw it.
+        let graze = self.character.probe().tolerances.graze;
+        found.retain(|encounter| encounter.path.iter().any(|place| place.length() > graze));
+        found
+    }
+
+    fn path_seen_by(&self, machine: &Owner, carried: Vec3) -> SmallVec<[Vec3; 4]> {
+        let (now, position) = (machine.pose, self.character.position());
+        let before = self.bodies.pose_before_step(machine.body).unwrap_or(now);
+        let turn = (now.rotation * before.rotation.inverse()).to_scaled_axis().length();
+        let legs = 1 + min(turn / MAX_TURN_IN_LEG, 16.0) as u32;
+        let place = |leg: u32| {
+            let share = f64::from(leg) / f64::from(legs);
+            let (pose, own) =
+                (if leg == 0 { before } else { before.lerp(now, share) }, carried * (share - 1.0));
+            own + Ride::new(pose, now, 0.0).displacement_of(position + own)
+        };
+        (0..legs).map(place).collect()
+    }
+
+    /// The push that the machine owes a character that is `at`, and the face that gives it.
+    fn follow(&mut self, encounter: &Encounter, at: Vec3) -> Option<(Vec3, Contact)> {
+        let mut path = encounter.path.clone();
+        path.push(at);
+        let is_it =
+            |_: ColliderId, other: &Collider| other.body() == encounter.machine.body && is_machine(other);
+        self.with_motion(path[0], &is_it, |motion| motion.glide(&path))
+    }
+
+    /// A machine that has gone right through a pinned character, and on, lets go of it.
+    fn holds(&mut self, machine: BodyId, at: Vec3, push: Vec3) -> bool {
+        let is_it = |_: ColliderId, other: &Collider| other.body() == machine;
+        push.length() < self.longest_pin() || self.with_motion(at, &is_it, |motion| motion.touches_anything())
+    }
+
+    fn size(&self) -> f64 {
+        self.character.probe().size()
+    }
+
+    /// Enough for a thin machine to pass through the whole capsule, and as far again.
+    fn longest_pin(&self) -> f64 {
+        4.0 * self.size()
+    }
+
+    fn with_motion<T>(
+        &mut self,
+        at: Vec3,
+        sees: &dyn Fn(ColliderId, &Collider) -> bool,
+        work: impl FnOnce(Motion<'_>) -> T,
+    ) -> T {
+        let (character, filter) = (self.character.displaced(at), self.filter.with_predicate(sees));
+        work(Motion::new(&character, self.colliders, self.workspace, self.bodies, filter))
+    }
+}
+
+/// A dynamic body shoves nobody, but a one-way platform on it still catches a fall.
+fn is_machine(collider: &Collider) -> bool {
+    collider.owner().mobility == Mobility::Kinematic || collider.def().one_way
+}

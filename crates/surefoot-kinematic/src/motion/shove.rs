@@ -1,0 +1,78 @@
+//! The two slides of a shove: along a machine, to find where that leaves the capsule, and from where the capsule
+//! is to there.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use surefoot_collision::Plane;
+use surefoot_collision::internal::{Touch, nearest_clear};
+use surefoot_math::Vec3;
+
+use super::recover::MAX_LEVERAGE;
+use super::slide::{Leg, Planes, Slide, slid};
+use super::{MAX_TURNS, Motion};
+use crate::Contact;
+
+/// A slide without friction, to which floors and walls are all the same.
+struct Glide {
+    way: Vec3,
+    planes: Planes,
+}
+
+impl Slide for Glide {
+    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+        (self.planes.len() <= MAX_TURNS).then(|| Leg::whole(slid(self.way * left, &self.planes)))
+    }
+
+    fn react(
+        &mut self,
+        motion: &mut Motion<'_>,
+        _: Leg,
+        hit: Option<&Touch>,
+        _: &mut f64,
+    ) -> ControlFlow<()> {
+        let Some(touch) = hit else { return Break(()) };
+        self.planes.push(Plane::new(touch.normal, 0.0));
+        motion.contacts.clear();
+        motion.note_contact(touch, None);
+        Continue(())
+    }
+}
+
+/// Getting clear of a machine's face. What else is met is never entered, so where there is no room the machine loses.
+struct Shove {
+    /// The face comes first.
+    planes: Planes,
+    depth: f64,
+}
+
+impl Slide for Shove {
+    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+        self.planes[0].separation = -self.depth * left;
+        let (way, _) = nearest_clear(Vec3::ZERO, &self.planes)?;
+        let has_room = way.length() <= MAX_LEVERAGE * self.depth * left && self.planes.len() <= MAX_TURNS + 1;
+        has_room.then_some(Leg::whole(way))
+    }
+
+    fn react(&mut self, _: &mut Motion<'_>, _: Leg, hit: Option<&Touch>, _: &mut f64) -> ControlFlow<()> {
+        self.planes.extend(hit.map(|touch| Plane::new(touch.normal, 0.0)));
+        Continue(())
+    }
+}
+
+impl Motion<'_> {
+    /// Follows a path. If anything is in the way, it returns how far from the path's end it stopped, and on what.
+    pub fn glide(mut self, path: &[Vec3]) -> Option<(Vec3, Contact)> {
+        for leg in path.windows(2) {
+            self.slide(&mut Glide { way: self.to_local(leg[1] - leg[0]), planes: Planes::new() });
+        }
+        let miss = self.to_world(self.at) - (*path.last()? - path[0]);
+        self.contacts.pop().filter(|_| miss.length() > self.tolerances().graze).map(|contact| (miss, contact))
+    }
+
+    /// Goes `push` out of a face that is square to it. Returns the displacement, and whether there was room.
+    pub fn be_shoved(mut self, push: Vec3) -> (Vec3, bool) {
+        let face = Plane::new(self.to_local(push).normalize_or_zero(), 0.0);
+        let left = self.slide(&mut Shove { planes: Planes::from_slice(&[face]), depth: push.length() });
+        (self.to_world(self.at), left * push.length() <= self.tolerances().graze)
+    }
+}
