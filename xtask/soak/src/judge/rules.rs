@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use surefoot::math::{cos, max, tan};
+use surefoot::math::{cos, max};
 use surefoot::scene::CharacterKind;
 use surefoot::{SlopeSpeed, Vec3, View};
 
@@ -25,6 +25,8 @@ const LONGEST_HANG: f64 = 0.5;
 const THRUST: f64 = 150.0;
 /// No jump is faster, in metres a second.
 const JUMP_SPEED: f64 = 7.0;
+/// A press is kept for a tenth of a second, and the push that follows takes no longer.
+const JUMP_DELAY: f64 = 0.2;
 /// The solver undoes an overlap no faster, in metres a second.
 const PUSH_OUT_SPEED: f64 = 3.0;
 
@@ -105,6 +107,7 @@ impl Tick<'_> {
                 memory.hanging,
                 !is_grounded && self.is_idle() && self.made().length() < STILL * dt,
             ),
+            jump_due: if after.input.jump { JUMP_DELAY } else { memory.jump_due - dt },
             top_speed: max(memory.top_speed, after.input.walk.length() + self.company().unwrap_or(0.0)),
         }
     }
@@ -157,13 +160,7 @@ impl Tick<'_> {
             way = way.clamp_length(asked.length());
         }
         let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
-        falls_short && !self.has_slipped(capsule, way) && self.is_open(capsule, way)
-    }
-
-    /// Whether it left the ground, or lost its way by sliding down a face too steep to stand on.
-    fn has_slipped(&self, capsule: &Capsule, way: Vec3) -> bool {
-        let (drop, lost) = (way.y - self.made().y, (way - self.made()).with_y(0.0).length());
-        !self.after.is_grounded() || drop > lost * tan(capsule.settings.max_slope_angle)
+        falls_short && self.after.is_grounded() && self.is_open(capsule, way)
     }
 
     /// Of all that the capsule touches, the lift takes it this far only from floors. Its round foot adds a little.
@@ -208,7 +205,7 @@ impl Tick<'_> {
     }
 
     fn body_gains_speed(&self) -> bool {
-        let jump = if self.after.input.jump { JUMP_SPEED } else { 0.0 };
+        let jump = if self.remembered().jump_due > 0.0 { JUMP_SPEED } else { 0.0 };
         let allowed = THRUST * self.dt + jump + PUSH_OUT_SPEED + 2.0 * self.company().unwrap_or(0.0);
         self.after.velocity.length() > self.before.velocity.length() + allowed
     }

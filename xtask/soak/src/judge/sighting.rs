@@ -50,6 +50,8 @@ pub struct Memory {
     pub in_air: f64,
     /// How long it has been in the air without moving.
     pub hanging: f64,
+    /// How much longer a press of the jump button may still become a push.
+    pub jump_due: f64,
     /// The greatest speed that its input or its company has had.
     pub top_speed: f64,
 }
