@@ -130,7 +130,7 @@ impl<C: Core> Neighborhood<'_, C> {
     }
 
     /// A collider's frame, as the mover sees it.
-    #[inline]
+    #[inline(always)]
     fn place(&self, collider: &Collider) -> Frame {
         let pose = collider.pose();
         if self.frame.rotation == Quat::IDENTITY {

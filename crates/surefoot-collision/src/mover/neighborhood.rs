@@ -121,7 +121,7 @@ impl<'a, C: Core> Neighborhood<'a, C> {
         self.bounds_in_world(&self.searched)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn bounds_in_world(&self, bounds: &Aabb) -> Aabb {
         if self.frame.rotation == Quat::IDENTITY {
             Aabb::new(bounds.min + self.frame.position, bounds.max + self.frame.position)

@@ -29,7 +29,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// On one plane alone, which is all that most moves need.
+    /// On one plane alone.
     #[inline]
     fn new(index: usize, plane: &Plane, wish: Vec3) -> Self {
         Self {
@@ -87,16 +87,24 @@ struct Allowance {
 
 /// The nearest translation that clears every plane, and the planes, three at most, that hold it there.
 /// `None` if the planes leave no room.
+#[inline]
 pub fn nearest_clear(wish: Vec3, planes: &[Plane]) -> Option<(Vec3, [Option<usize>; 3])> {
     let scale = planes.iter().fold(wish.abs().max_element(), |scale, plane| max(scale, -plane.separation));
+    let (point, holding) = match planes {
+        [] => (wish, [None; 3]),
+        [only] if depth(only, wish) <= ROUNDING * scale => (wish, [None; 3]),
+        [only] => (wish + only.normal * depth(only, wish), [Some(0), None, None]),
+        _ => solve(wish, planes, scale).map(|best| (best.point, best.holding))?,
+    };
+    // What is left of a wish that was wholly blocked is rounding, and points anywhere.
+    Some((if point.abs().max_element() <= ROUNDING * scale { Vec3::ZERO } else { point }, holding))
+}
+
+fn solve(wish: Vec3, planes: &[Plane], scale: f64) -> Option<Candidate> {
     let mut best = Candidate { point: wish, foot: Vec3::ZERO, holding: [None; 3], axes: [Vec3::ZERO; 3] };
     let mut allowed = Allowance { any: ROUNDING * scale, parallel: PARALLEL_DEPTH * scale };
     for _ in 0..SPARE_ROUNDS + 4 * planes.len() {
-        let Some(worst) = best.worst_broken(planes, allowed) else {
-            // What is left of a wish that was wholly blocked is rounding, and points anywhere.
-            let is_blocked = best.point.abs().max_element() <= ROUNDING * scale;
-            return Some((if is_blocked { Vec3::ZERO } else { best.point }, best.holding));
-        };
+        let Some(worst) = best.worst_broken(planes, allowed) else { return Some(best) };
         let alone = Candidate::new(worst, &planes[worst], wish);
         if best.holding[0].is_none() {
             best = alone;

@@ -133,7 +133,9 @@ impl Motion<'_> {
             if let Some(touch) = self.cast(from, above - from) {
                 return self.is_floor(touch.normal).then_some(touch);
             }
-            let Some(touch) = self.cast(above, -Vec3::Y * depth) else {
+            // The short ray nearly always hits, and needs no more pieces than have been gathered.
+            let near = self.cast(above, -Vec3::Y * (knee - base.end));
+            let Some(touch) = near.or_else(|| self.cast(above, -Vec3::Y * depth)) else {
                 let on_sill = (edge + inward * (FENCE_WIDTH - self.tolerances().ray())).with_y(knee);
                 let sill = (offset > FENCE_WIDTH).then(|| self.cast(on_sill, -Vec3::Y * depth))?;
                 return sill.filter(|touch| self.is_floor(touch.normal));

@@ -26,9 +26,11 @@ pub(super) fn lifted(heading: Vec3, floor: Vec3) -> Vec3 {
 /// The level heading nearest to `way` that, lifted onto the floor, goes into none of the walls.
 #[inline]
 pub(super) fn along_walls(way: Vec3, floor: Vec3, walls: &[Vec3]) -> Vec3 {
-    if walls.is_empty() {
-        return way;
-    }
+    if walls.is_empty() { way } else { along_their_feet(way, floor, walls) }
+}
+
+#[inline(never)]
+fn along_their_feet(way: Vec3, floor: Vec3, walls: &[Vec3]) -> Vec3 {
     let foot_of = |&wall: &Vec3| {
         let normal = (wall - floor * (wall.y / floor.y)).with_y(0.0);
         (normal.length() > LEVEL).then(|| Plane::new(normal / normal.length(), 0.0))
