@@ -260,7 +260,7 @@ impl Character {
         Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter()).find_ground()
     }
 
-    /// The shortest way to where it has room, if its core is inside static geometry.
+    /// The shortest way to where it has room, if it is deep in static geometry.
     #[doc(hidden)]
     pub fn way_out(&self, workspace: &mut MoverWorkspace, colliders: &Colliders) -> Option<Vec3> {
         Motion::new(self, colliders, workspace, &crate::NoBodies, self.filter()).way_out()

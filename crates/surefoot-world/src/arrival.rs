@@ -14,8 +14,8 @@ use crate::View;
 const NUDGE: f64 = 0.02;
 
 impl View {
-    /// A better pose for a body that is a capsule about its origin, if its core is in static geometry or on another
-    /// body's. It leaves the level as a kinematic character does.
+    /// A better pose for a body that is a capsule about its origin, if it is deep in static geometry or in the very
+    /// place of another. It leaves the level as a kinematic character does.
     pub(crate) fn arrival_pose(
         &self,
         workspace: &mut MoverWorkspace,

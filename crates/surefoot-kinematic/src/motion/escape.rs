@@ -17,6 +17,8 @@ use super::recover::is_static;
 const MAX_STEPS: usize = 128;
 /// The ways out of at most this many pieces are tried, beside the compass.
 const MAX_NORMALS: usize = 6;
+/// No contact lets a body sink in by this share of its radius, so one that is deeper was put there.
+const DEEP: f64 = 0.25;
 
 /// Up counts a little less and down counts threefold: whoever is sunk into a floor belongs on top of it.
 fn cost_of_a_metre(direction: Vec3) -> f64 {
@@ -81,12 +83,14 @@ impl Motion<'_> {
         false
     }
 
-    /// The way to where the capsule has room, if its core is in static geometry.
+    /// The way to where the capsule has room, if it is deep in static geometry.
     pub fn way_out(mut self) -> Option<Vec3> {
-        self.escape().then(|| {
-            self.push_out();
-            self.to_world(self.at)
-        })
+        let deep = DEEP * self.character.state.radius;
+        if !self.near.touches(self.at, -deep).iter().any(|touch| is_static(touch) && !touch.source.one_way) {
+            return None;
+        }
+        let (was_buried, depth) = (self.escape(), self.push_out());
+        (was_buried || !self.is_crushing(depth)).then(|| self.to_world(self.at))
     }
 
     fn has_room_near(&mut self, place: Vec3) -> bool {

@@ -46,6 +46,21 @@ fn twenty_made_in_a_corner_leave_it() {
 }
 
 #[test]
+fn one_made_half_way_into_a_wall_is_beside_it_after_a_tick() {
+    anywhere(|yard| {
+        for kind in KINDS {
+            let mut yard = yard().floored().with(meshed(fixed([0.1, 0.0, -9.0], [9.0, 9.0, 9.0])));
+            assert_at(
+                Actor::new(&mut yard, kind, [0.0; 3]).after(&mut yard, 1),
+                [-0.31, kind.rest(), 0.0],
+                0.011,
+            );
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn one_made_inside_the_level_leaves_by_the_nearest_way_that_has_room() {
     anywhere(|yard| {
         for kind in KINDS {
