@@ -2,7 +2,7 @@
 
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Result, State, limits};
-use surefoot_math::{Aabb, Pose, Quat, Vec3};
+use surefoot_math::{Aabb, Pose, Quat, Vec3, max};
 
 use crate::{Shape, ShapeKind};
 
@@ -242,6 +242,8 @@ impl Collider {
     /// Works out the cached pose and bounds.
     #[inline]
     pub(crate) fn place(&mut self) {
+        /// What a square root makes of the last bit of 1.
+        const ROUNDING: f64 = 3e-8;
         let (body, local) = (self.owner.pose, self.def.local_pose);
         self.pose = if local == Pose::IDENTITY { body } else { body * local };
         self.bounds = match *self.def.shape.kind() {
@@ -249,6 +251,16 @@ impl Collider {
             ShapeKind::Capsule { radius, half_height } => {
                 let half = (self.pose.rotation * Vec3::new(0.0, half_height, 0.0)).abs();
                 Aabb::around(self.pose.position, half + Vec3::splat(radius))
+            }
+            ShapeKind::Cylinder { radius, half_height } => {
+                let axis = self.pose.rotation * Vec3::Y;
+                let rim = (axis * axis).map(|squared| max(1.0 - squared, 0.0).sqrt() + ROUNDING);
+                Aabb::around(self.pose.position, axis.abs() * half_height + rim * radius)
+            }
+            ShapeKind::Hull(ref hull) => {
+                let turned = hull.bounds.transformed(self.pose);
+                let ball = Aabb::around(turned.center(), Vec3::splat(hull.radius * (1.0 + ROUNDING)));
+                Aabb::new(turned.min.max(ball.min), turned.max.min(ball.max))
             }
             _ => self.def.shape.bounds().transformed(self.pose),
         };

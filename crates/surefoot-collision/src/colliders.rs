@@ -264,6 +264,10 @@ impl Colliders {
         !self.trees[group as usize].is_empty()
     }
 
+    pub fn count(&self, group: Group) -> usize {
+        self.trees[group as usize].len()
+    }
+
     /// Visits the enabled colliders of a group, on a layer of `mask`, whose exact bounds `region` reaches.
     /// The order must not affect a result.
     #[inline]

@@ -49,6 +49,10 @@ impl Tree {
         self.root.is_none()
     }
 
+    pub fn len(&self) -> usize {
+        self.root.map_or(0, |root| self.node(root).leaves as usize)
+    }
+
     /// All the layers that its items are on.
     #[inline]
     pub fn layers(&self) -> u64 {

@@ -14,6 +14,7 @@ mod setters;
 mod state;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod storage;
+mod unrolled;
 
 pub use error::{Error, ErrorKind, Result};
 pub use id::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId};
@@ -32,4 +33,5 @@ pub mod internal {
     pub use crate::locomotion::{climb_rate, is_litter, litter_share, take_off_speed};
     pub use crate::state::sparse::Sparse;
     pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, SharedList};
+    pub use crate::unrolled::{Each, each_of};
 }

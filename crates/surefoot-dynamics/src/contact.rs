@@ -95,6 +95,9 @@ pub(crate) struct Contact {
     /// Whether a kinematic second body presses the first against something that cannot yield.
     #[state(since = 2)]
     pub is_trapped: bool,
+    /// Without points, a distance that the two were known to be apart.
+    #[state(since = 2)]
+    pub clearance: f32,
 }
 
 impl Contact {

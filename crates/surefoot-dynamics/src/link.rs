@@ -33,6 +33,7 @@ impl Ends {
 }
 
 impl Dynamics {
+    #[inline]
     pub(crate) fn ends(&self, link: Link) -> Ends {
         match link {
             Link::Joint(id) => self.joints[id].def().ends(),

@@ -6,6 +6,8 @@ pub(crate) const SLOP: f64 = 0.005;
 pub(crate) const FIRST_TOUCH: f64 = 0.1 * SLOP;
 /// Contacts are made across a gap this wide, so that a resting body does not lose and find them by turns.
 pub(crate) const CONTACT_MARGIN: f64 = 4.0 * SLOP;
+/// Along a path longer than this, in metres, one box around all of it holds too much to search.
+pub(crate) const LONG_PATH: f64 = 0.5;
 /// A body searches for new neighbours once it has moved this far. Two bodies can close by three times this
 /// between searches, which is inside the contact margin.
 pub(crate) const MAX_STRAY: f64 = SLOP;

@@ -161,7 +161,7 @@ impl Convex {
     }
 
     /// How far the part reaches along a unit vector: the greatest dot product of that with any of its points.
-    #[inline]
+    #[inline(always)]
     pub fn extent(&self, direction: Vec3) -> f64 {
         let in_frame = |frame: &Frame| (frame.origin.dot(direction), frame.axes.transpose_mul(direction));
         match self {

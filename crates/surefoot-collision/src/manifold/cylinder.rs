@@ -138,7 +138,7 @@ impl<'a> Core<'a> {
                 *origin + spoke + axes.y * (half_height - self.skin).copysign(along)
             }
             Convex::Hull { frame, hull } => {
-                frame.to_parent(furthest(hull.vertices(), frame.axes.transpose_mul(direction)))
+                frame.to_parent(hull.support(frame.axes.transpose_mul(direction)))
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use smallvec::SmallVec;
+use surefoot_core::internal::Each;
 use surefoot_math::Vec3;
 
 use super::ManifoldPoint;
@@ -44,7 +45,7 @@ impl Face {
                 self.corners.extend_from_slice(&corners);
                 self.normal = if normal.dot(toward) < 0.0 { -normal } else { normal };
             }
-            Convex::Capsule { ends, radius } => self.set_line(ends.map(|end| end + toward * radius), toward),
+            Convex::Capsule { ends, radius } => self.set_line(ends.each(|end| end + toward * radius), toward),
             Convex::Cuboid { ref frame, half_extents } => self.set_cuboid(frame, half_extents, toward),
             Convex::Cylinder { ref frame, radius, half_height } => {
                 self.set_cylinder(frame, radius, half_height, toward);
@@ -64,7 +65,7 @@ impl Face {
         let axis = if size.y >= size.x && size.y >= size.z { 1 } else { 2 * usize::from(size.z > size.x) };
         self.normal = axes[axis] * 1.0_f64.copysign(local[axis]);
         let middle = frame.origin + self.normal * half[axis];
-        let [u, v] = [(axis + 1) % 3, (axis + 2) % 3].map(|other| axes[other] * half[other]);
+        let [u, v] = [(axis + 1) % 3, (axis + 2) % 3].each(|other| axes[other] * half[other]);
         self.corners.extend_from_slice(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
     }
 
@@ -87,7 +88,7 @@ impl Face {
     /// Of the faces at the furthest corner, takes the one that looks most nearly the right way.
     fn set_hull(&mut self, frame: &Frame, hull: &Hull, toward: Vec3) {
         let (local, faces) = (frame.axes.transpose_mul(toward), &hull.faces);
-        let tip = index_of_greatest(hull.vertices().iter().map(|corner| corner.dot(local)));
+        let tip = hull.lanes.furthest(local);
         let facing = |face: &u16| faces.planes[usize::from(*face)].0.dot(local);
         let face = match &faces.around[tip][..] {
             // It stands a hair proud of the middle of a face.
@@ -117,7 +118,7 @@ impl Face {
 }
 
 #[inline]
-fn index_of_greatest(values: impl Iterator<Item = f64>) -> usize {
+pub(super) fn index_of_greatest(values: impl Iterator<Item = f64>) -> usize {
     values.enumerate().fold((0, f64::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
 }
 

@@ -4,11 +4,13 @@
 //! rules out nearly every face and edge with a dot product, and only the few that are left are really tried.
 
 use smallvec::SmallVec;
+use surefoot_core::internal::{Each, each_of};
 use surefoot_math::{Vec3, clamp, max};
 
 use super::Gap;
-use super::face::furthest;
+use super::face::{furthest, index_of_greatest};
 use super::sat::{LEAD, Search};
+use crate::Hull;
 use crate::convex::{Convex, Frame};
 use crate::shape::Edge;
 
@@ -73,12 +75,12 @@ impl Polytope<'_> {
             },
             Convex::Cuboid { frame, half_extents: half } => {
                 let sign = |bits: usize| if bits & 1 == 1 { 1.0 } else { -1.0 };
-                vertices = std::array::from_fn(|i| Vec3::new(sign(i), sign(i >> 1), sign(i >> 2)) * *half);
-                planes = std::array::from_fn(|i| (Vec3::AXES[i / 2] * sign(i), half[i / 2]));
+                vertices = each_of(|i| Vec3::new(sign(i), sign(i >> 1), sign(i >> 2)) * *half);
+                planes = each_of(|i| (Vec3::AXES[i / 2] * sign(i), half[i / 2]));
                 Polytope { convex, frame, vertices: &vertices, planes: &planes, edges: &CUBOID_EDGES }
             }
             Convex::Triangle { corners, normal } => {
-                sides = [*normal, -*normal].map(|side| (side, side.dot(corners[0])));
+                sides = [*normal, -*normal].each(|side| (side, side.dot(corners[0])));
                 Polytope {
                     convex,
                     frame: &Frame::IDENTITY,
@@ -95,7 +97,11 @@ impl Polytope<'_> {
 
     #[inline]
     fn support(&self, direction: Vec3) -> Vec3 {
-        self.frame.to_parent(furthest(self.vertices, self.frame.axes.transpose_mul(direction)))
+        let local = self.frame.axes.transpose_mul(direction);
+        self.frame.to_parent(match self.convex {
+            Convex::Hull { hull, .. } => hull.support(local),
+            _ => furthest(self.vertices, local),
+        })
     }
 
     /// Tries each face that `point` of the other part does not rule out. `sign` turns its normal toward the first part.
@@ -109,8 +115,15 @@ impl Polytope<'_> {
         heights: &mut Heights,
     ) -> Option<()> {
         let point = self.frame.to_local(point);
-        heights.extend(self.planes.iter().map(|(normal, offset)| normal.dot(point) - offset));
-        for (&(normal, offset), &height) in self.planes.iter().zip(heights.iter()) {
+        heights.resize(self.planes.len(), 0.0);
+        heights
+            .iter_mut()
+            .zip(self.planes)
+            .for_each(|(height, (normal, offset))| *height = normal.dot(point) - offset);
+        // The face that the point is highest over is the likeliest, and then rules out most of the others.
+        let highest = index_of_greatest(heights.iter().copied());
+        for index in std::iter::once(highest).chain((0..heights.len()).filter(|&index| index != highest)) {
+            let ((normal, offset), height) = (self.planes[index], heights[index]);
             if height > search.needed() {
                 let normal = self.frame.axes * normal;
                 search.axis(
@@ -128,11 +141,18 @@ impl Polytope<'_> {
             let height = max(heights[usize::from(edge.faces[0])], heights[usize::from(edge.faces[1])]);
             edge.sharpness == f64::INFINITY || max(height, height * edge.sharpness) > needed
         };
-        self.edges.iter().filter(may_win).map(|edge| {
-            let [start, end] = edge.ends.map(|end| self.vertices[usize::from(end)]);
-            let normals = edge.faces.map(|face| self.frame.axes * self.planes[usize::from(face)].0);
-            PlacedEdge { start: self.frame.to_parent(start), span: self.frame.axes * (end - start), normals }
-        })
+        self.edges.iter().filter(may_win).map(
+            #[inline(always)]
+            |edge| {
+                let [start, end] = edge.ends.each(|end| self.vertices[usize::from(end)]);
+                let normals = edge.faces.each(|face| self.frame.axes * self.planes[usize::from(face)].0);
+                PlacedEdge {
+                    start: self.frame.to_parent(start),
+                    span: self.frame.axes * (end - start),
+                    normals,
+                }
+            },
+        )
     }
 }
 
@@ -141,6 +161,11 @@ pub(super) fn gap(first: &Convex, second: &Convex, margin: f64, hint: Option<Vec
     let hinted = hint.map(|normal| Gap::along(first, second, normal));
     if let Some(apart) = hinted.filter(|gap| gap.separation > margin) {
         return apart;
+    }
+    if let (Convex::Hull { hull, .. }, &Convex::Triangle { corners, normal }) = (first, second)
+        && let Some(gap) = plain_gap(hull, corners, normal, margin)
+    {
+        return gap;
     }
     let mut search =
         Search::new(margin).no_worse_than(hinted.map_or(f64::MIN, |gap| gap.separation - 2.0 * LEAD));
@@ -151,6 +176,29 @@ pub(super) fn gap(first: &Convex, second: &Convex, margin: f64, hint: Option<Vec
     let found = Gap { witness, ..search.gap() };
     // Corners that are apart are nearest along no feature's axis.
     hinted.filter(|hinted| hinted.separation > found.separation + 2.0 * LEAD).unwrap_or(found)
+}
+
+/// Most of the triangles around a hull are clearly under it or beside it, and the one that it lies on has its tip.
+#[inline]
+fn plain_gap(hull: &Hull, corners: [Vec3; 3], face: Vec3, margin: f64) -> Option<Gap> {
+    /// No other axis can be better by more than an overlap is deep, and this much, in metres, is no matter.
+    const SHALLOW: f64 = 2.0 * LEAD;
+    let gap = |normal: Vec3| {
+        let [a, b, c] = corners.each(|corner| corner.dot(normal));
+        Gap { normal, separation: -hull.extent(-normal) - max(max(a, b), c), witness: None }
+    };
+    let middle = hull.bounds.center();
+    let under = gap(face * 1.0_f64.copysign(face.dot(middle - corners[0])));
+    if under.separation > margin {
+        return Some(under);
+    }
+    let beside =
+        nearest_on_border(corners, face, middle).and_then(|near| (middle - near).try_normalize()).map(gap);
+    beside.filter(|beside| beside.separation > margin).or_else(|| {
+        let lies_on_it = under.separation > -SHALLOW
+            && nearest_on_border(corners, face, hull.support(-under.normal)).is_none();
+        lies_on_it.then_some(under)
+    })
 }
 
 #[inline]
@@ -169,21 +217,24 @@ fn try_features(
     second.try_faces(search, first, tip, 1.0, &mut heights[1])?;
     let near = match second.convex {
         Convex::Hull { .. } => second.support(hint.unwrap_or(search.gap().normal)),
+        &Convex::Triangle { corners, normal } => nearest_on_border(corners, normal, tip)
+            .unwrap_or_else(|| tip - normal * (tip - corners[0]).dot(normal)),
         flat => flat.proximity(tip, 0.0).point,
     };
     first.try_faces(search, second, near, -1.0, &mut heights[0])?;
 
     let mut own = SmallVec::<[PlacedEdge; 24]>::new();
-    own.extend(first.likely_edges(&heights[0], search.needed()));
+    first.likely_edges(&heights[0], search.needed()).for_each(|edge| own.push(edge));
+    let own = &own[..];
     if own.is_empty() {
         return Some(());
     }
     for other in second.likely_edges(&heights[1], search.needed()) {
         // From the edge into each of its faces.
         let wings = [other.normals[0].cross(other.span), other.span.cross(other.normals[1])];
-        for edge in &own {
+        for edge in own {
             // Two edges give an axis only if it leaves each of them between the normals of its faces.
-            let [a, b] = edge.normals.map(|normal| normal.dot(other.span));
+            let [a, b] = edge.normals.each(|normal| normal.dot(other.span));
             if a * b >= 0.0 {
                 continue;
             }
@@ -202,4 +253,14 @@ fn try_features(
         }
     }
     Some(())
+}
+
+/// The nearest point of an edge that `point` is outside of, unless it is over the triangle.
+#[inline(always)]
+fn nearest_on_border([a, b, c]: [Vec3; 3], normal: Vec3, point: Vec3) -> Option<Vec3> {
+    let on = |start: Vec3, span: Vec3| {
+        let is_outside = span.cross(point - start).dot(normal) < 0.0;
+        is_outside.then(|| start + span * clamp((point - start).dot(span) / span.length_squared(), 0.0, 1.0))
+    };
+    on(a, b - a).or_else(|| on(b, c - b)).or_else(|| on(c, a - c))
 }

@@ -6,6 +6,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3, max};
 
+use super::corner_lanes::CornerLanes;
 use super::hull_faces::Faces;
 use super::quickhull;
 use crate::parry;
@@ -26,6 +27,9 @@ pub struct Hull {
     pub(crate) faces: Faces,
     pub(crate) polyhedron: ConvexPolyhedron,
     pub(crate) bounds: Aabb,
+    /// About the middle of the bounds.
+    pub(crate) radius: f64,
+    pub(crate) lanes: CornerLanes,
     pub(super) hash: ContentHash,
 }
 
@@ -57,6 +61,8 @@ impl Hull {
             planes: planes(&vertices, &normals),
             edges: edges(&vertices, &triangles, &normals),
             bounds,
+            radius: vertices.iter().map(|vertex| vertex.distance(bounds.center())).fold(0.0, max),
+            lanes: CornerLanes::new(&vertices),
             hash: ContentHash::of_written(|out| source.write(out)),
             source,
             vertices,
@@ -76,8 +82,15 @@ impl Hull {
     }
 
     /// How far the hull reaches along a direction.
+    #[inline]
     pub(crate) fn extent(&self, direction: Vec3) -> f64 {
-        extent(&self.vertices, direction)
+        self.lanes.extent(direction)
+    }
+
+    /// The corner that reaches furthest.
+    #[inline]
+    pub(crate) fn support(&self, direction: Vec3) -> Vec3 {
+        self.vertices[self.lanes.furthest(direction)]
     }
 
     pub(super) fn write_content(&self, out: &mut Writer) {

@@ -3,6 +3,7 @@
 mod cell_range;
 mod chunk_cells;
 mod chunk_tree;
+mod corner_lanes;
 mod height_field;
 mod height_pyramid;
 mod hull;
@@ -218,6 +219,21 @@ impl Shape {
             ShapeKind::Mesh(mesh) => mesh.bounds,
             ShapeKind::HeightField(field) => field.bounds,
             ShapeKind::Voxels(grid) => grid.bounds(),
+        }
+    }
+
+    /// No point is further than this from the middle of its bounds.
+    #[doc(hidden)]
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        match &self.0 {
+            &ShapeKind::Sphere { radius } => radius,
+            &ShapeKind::Capsule { radius, half_height } => radius + half_height,
+            &ShapeKind::Cylinder { radius, half_height } => {
+                (radius * radius + half_height * half_height).sqrt()
+            }
+            ShapeKind::Hull(hull) => hull.radius,
+            _ => self.bounds().half_extents().length(),
         }
     }
 

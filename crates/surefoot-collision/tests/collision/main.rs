@@ -7,6 +7,7 @@ mod broad_phase;
 mod costs;
 mod fixture;
 mod hulls;
+mod manifolds;
 mod movers;
 mod nearest;
 mod oracle;

@@ -39,7 +39,7 @@ impl MassData {
         };
         let reach = |collider: &ColliderDef| {
             let (bounds, pose) = (collider.shape.bounds(), collider.local_pose);
-            (pose * bounds.center()).distance(matter.center) + bounds.half_extents().length()
+            (pose * bounds.center()).distance(matter.center) + collider.shape.radius()
         };
         Self { radius: clamp(solids.map(reach).fold(0.0, max), 0.0, Self::MAX_RADIUS), ..matter }
     }

@@ -132,9 +132,13 @@ impl Body {
 
     /// The spin gained from a unit angular impulse, about the world's axes. It allows for locks, and is zero
     /// unless the body is dynamic.
+    #[inline]
     pub fn inverse_inertia(&self) -> Mat3 {
-        let axes = Mat3::from(self.pose.rotation);
-        let mut inverse = axes * self.mass_data.inverse_inertia * axes.transpose();
+        let mut inverse = self.mass_data.inverse_inertia;
+        if !self.mass_data.is_isotropic() {
+            let axes = Mat3::from(self.pose.rotation);
+            inverse = axes * inverse * axes.transpose();
+        }
         if self.locks.rotation == [false; 3] {
             return inverse;
         }

@@ -1,6 +1,7 @@
 //! The bodies of one solver, and how they move by themselves.
 
 use nalgebra::{Matrix3, Vector3};
+use surefoot_core::internal::Each;
 use surefoot_core::limits;
 use surefoot_math::{Mat3, Quat, Vec3, min};
 
@@ -48,6 +49,11 @@ impl Spatial {
 pub(crate) struct Response {
     pub inverse_mass: Vec3,
     pub inverse_inertia: Mat3,
+    pub is_dynamic: bool,
+    /// Whether the inertia differs from what it was as the step began.
+    pub has_changed: bool,
+    /// Whether it is the same about every axis.
+    pub is_isotropic: bool,
 }
 
 impl Response {
@@ -70,11 +76,6 @@ pub(super) struct Motion {
     pub inverse_inertia: Mat3,
     /// The inverse of that, if the body may tumble.
     pub inertia: Option<Mat3>,
-    /// Whether its inertia is the same about every axis.
-    pub is_isotropic: bool,
-    pub is_dynamic: bool,
-    /// How far it has turned, if a joint or its tumbling needs that in each substep.
-    pub turn: Option<Quat>,
 }
 
 /// One array of bodies, in columns. A body's slot is its index in each.
@@ -85,6 +86,8 @@ pub(crate) struct Bodies {
     pub drifts: Vec<Spatial>,
     pub(super) responses: Vec<Response>,
     pub(super) motions: Vec<Motion>,
+    /// How far it has turned, if a joint or its tumbling needs that in each substep.
+    pub(super) turns: Vec<Option<Quat>>,
 }
 
 impl Bodies {
@@ -93,6 +96,7 @@ impl Bodies {
         self.drifts.clear();
         self.responses.clear();
         self.motions.clear();
+        self.turns.clear();
         for _ in [WORLD, SINK] {
             self.push(Spatial::default(), Response::default(), Motion::default());
         }
@@ -107,6 +111,7 @@ impl Bodies {
         self.velocities.push(velocity);
         self.drifts.push(Spatial::default());
         self.responses.push(response);
+        self.turns.push(motion.inertia.map(|_| Quat::IDENTITY));
         self.motions.push(motion);
         self.motions.len() as u32 - 1
     }
@@ -131,26 +136,28 @@ impl Bodies {
                 angular: inverse_inertia * body.torque,
             }
             .scaled(context.h),
-            kept: [body.linear_damping, body.angular_damping].map(|rate| 1.0 / (1.0 + context.h * rate)),
+            kept: [body.linear_damping, body.angular_damping].each(|rate| 1.0 / (1.0 + context.h * rate)),
             inverse_inertia,
             inertia,
-            // Locks are about the world's axes, so what they leave of the inertia must not turn with the body.
-            is_isotropic: is_isotropic || !turns_freely,
-            is_dynamic: true,
-            turn: inertia.map(|_| Quat::IDENTITY),
         };
-        self.push(velocity, Response { inverse_mass, inverse_inertia }, motion)
+        // Locks are about the world's axes, so what they leave of the inertia must not turn with the body.
+        let is_isotropic = is_isotropic || !turns_freely;
+        let response =
+            Response { inverse_mass, inverse_inertia, is_dynamic: true, has_changed: false, is_isotropic };
+        self.push(velocity, response, motion)
     }
 
     /// How far a body has turned in the step.
     #[inline]
     pub fn turn(&self, slot: u32) -> Quat {
-        self.motions[slot as usize].turn.unwrap_or_else(|| rotation_by(self.drifts[slot as usize].angular))
+        self.turns[slot as usize].unwrap_or_else(|| rotation_by(self.drifts[slot as usize].angular))
     }
 
     pub(super) fn integrate_velocities(&mut self, h: f64) {
-        for (velocity, motion) in self.velocities.iter_mut().zip(&self.motions).skip(SINK as usize + 1) {
-            if let (Some(inertia), Some(turn)) = (&motion.inertia, motion.turn) {
+        for ((velocity, motion), turn) in
+            self.velocities.iter_mut().zip(&self.motions).zip(&self.turns).skip(SINK as usize + 1)
+        {
+            if let (Some(inertia), Some(turn)) = (&motion.inertia, *turn) {
                 velocity.angular = turn * tumbled(turn.inverse() * velocity.angular, inertia, h);
             }
             velocity.linear = (velocity.linear + motion.gain.linear) * motion.kept[0];
@@ -159,12 +166,12 @@ impl Bodies {
     }
 
     pub(super) fn integrate_positions(&mut self, h: f64) {
-        let all = self.velocities.iter_mut().zip(&mut self.drifts).zip(&mut self.motions);
-        for ((velocity, drift), motion) in all.skip(SINK as usize + 1) {
+        let all = self.velocities.iter_mut().zip(&mut self.drifts).zip(&mut self.turns);
+        for ((velocity, drift), turn) in all.skip(SINK as usize + 1) {
             velocity.linear = capped(velocity.linear, limits::MAX_SPEED);
             velocity.angular = capped(velocity.angular, limits::MAX_ANGULAR_SPEED);
             *drift = drift.plus(*velocity, h);
-            if let Some(turn) = &mut motion.turn {
+            if let Some(turn) = turn {
                 *turn = rotation_by(velocity.angular * h) * *turn;
             }
         }
@@ -173,7 +180,7 @@ impl Bodies {
     /// The velocity of the first body at its arm, less that of the second at its own.
     #[inline(always)]
     pub(super) fn relative(column: &[Spatial], slots: [u32; 2], arms: &[Vec3; 2]) -> Spatial {
-        let [a, b] = slots.map(|slot| column[slot as usize]);
+        let [a, b] = slots.each(|slot| column[slot as usize]);
         let linear = (a.linear + a.angular.cross(arms[0])) - (b.linear + b.angular.cross(arms[1]));
         Spatial { linear, angular: a.angular - b.angular }
     }
@@ -181,7 +188,7 @@ impl Bodies {
     /// What an impulse on the first body, and its opposite on the second, adds to that relative velocity.
     #[inline]
     pub(super) fn response(&self, slots: [u32; 2], arms: &[Vec3; 2], impulse: Spatial) -> Spatial {
-        let [a, b] = [0, 1].map(|side| self.responses[slots[side] as usize].to(impulse, arms[side]));
+        let [a, b] = [0, 1].each(|side| self.responses[slots[side] as usize].to(impulse, arms[side]));
         let linear = a.linear + a.angular.cross(arms[0]) + b.linear + b.angular.cross(arms[1]);
         Spatial { linear, angular: a.angular + b.angular }
     }
@@ -189,12 +196,15 @@ impl Bodies {
     /// Gives the first body an impulse at its arm, and the second the opposite.
     #[inline(always)]
     pub(super) fn apply(&mut self, slots: [u32; 2], arms: &[Vec3; 2], impulse: Spatial) {
-        for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let slot = slots[side] as usize;
-            if self.motions[slot].is_dynamic {
-                self.velocities[slot] =
-                    self.velocities[slot].plus(self.responses[slot].to(impulse, arms[side]), sign);
-            }
+        self.kick(slots[0] as usize, arms[0], impulse);
+        self.kick(slots[1] as usize, arms[1], impulse.scaled(-1.0));
+    }
+
+    #[inline(always)]
+    fn kick(&mut self, slot: usize, arm: Vec3, impulse: Spatial) {
+        let response = &self.responses[slot];
+        if response.is_dynamic {
+            self.velocities[slot] = self.velocities[slot].plus(response.to(impulse, arm), 1.0);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The constraint graph: contacts, joints and rows in colours, of which no two members share a dynamic body.
 
+use surefoot_core::internal::Each;
+
 use super::Support;
 
 /// The colours that are shared out first come, first served. A body with more neighbours goes on in new ones.
@@ -10,6 +12,7 @@ const SHARED_COLOURS: u32 = u32::BITS;
 pub(super) struct Member {
     pub touch: u32,
     pub slots: [u32; 2],
+    pub point_count: u32,
 }
 
 #[derive(Debug, Default)]
@@ -52,7 +55,7 @@ impl Graph {
     /// Gives a constraint the first colour that its dynamic bodies are not in. One that has only one names it twice.
     #[inline]
     pub fn colour_for(&mut self, dynamic: [u32; 2], support: Support) -> &mut Colour {
-        let (stage, [a, b]) = (&mut self.0[support as usize], dynamic.map(|slot| slot as usize));
+        let (stage, [a, b]) = (&mut self.0[support as usize], dynamic.each(|slot| slot as usize));
         if stage.taken.len() <= a.max(b) {
             stage.taken.resize(a.max(b) + 1, Taken::default());
         }
@@ -69,6 +72,12 @@ impl Graph {
             stage.colours.resize_with(stage.in_use, Colour::default);
         }
         &mut stage.colours[colour as usize]
+    }
+
+    /// Order within a colour changes no result, and a batch is quickest if its contacts have equally many points.
+    pub fn sort(&mut self) {
+        let colours = self.0.iter_mut().flat_map(|stage| &mut stage.colours[..stage.in_use]);
+        colours.for_each(|colour| colour.contacts.sort_unstable_by_key(|member| member.point_count.min(3)));
     }
 
     /// In the order in which they are solved.

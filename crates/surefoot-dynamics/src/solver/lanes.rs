@@ -27,6 +27,7 @@ pub(crate) trait Lanes:
     fn sqrt(self) -> Self;
     /// `then` where `self` is greater than `other`, and elsewhere `otherwise`.
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self;
+    fn any_negative(self) -> bool;
     /// Turns a row of four numbers for each lane into four columns.
     fn columns(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     fn rows(columns: [Self; 4]) -> [[f32; 4]; MAX_LANES];
@@ -71,6 +72,11 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
+    fn any_negative(self) -> bool {
+        self.simd_lt(Self::ZERO).any()
+    }
+
+    #[inline(always)]
     fn columns(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
         Self::transpose([row(0).into(), row(1).into(), row(2).into(), row(3).into()])
     }
@@ -104,6 +110,10 @@ impl Lanes for f32 {
 
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
         if self > other { then } else { otherwise }
+    }
+
+    fn any_negative(self) -> bool {
+        self < 0.0
     }
 
     fn columns(row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {

@@ -7,7 +7,7 @@
 use surefoot_math::{Mat3, Vec3};
 
 use super::algebra::inverse;
-use super::bodies::SINK;
+use super::bodies::{SINK, WORLD};
 use super::graph::Member;
 use super::{Bodies, StepContext, Touch};
 
@@ -24,6 +24,15 @@ struct Load {
     tipping: f64,
 }
 
+impl Load {
+    #[inline]
+    fn add(&mut self, direction: Vec3, force: f64, height: f64) {
+        self.net += direction * force;
+        self.gross += force;
+        self.tipping += force * height.abs();
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Loads(Vec<Load>);
 
@@ -37,22 +46,15 @@ impl Loads {
     ) {
         self.0.clear();
         self.0.resize(bodies.len(), Load::default());
-        for Member { touch, slots } in contacts {
+        for Member { touch, slots, .. } in contacts.filter(|member| member.point_count > 2) {
             let touch = &touches[touch as usize];
-            if touch.point_count > 2 {
-                let (force, normal, [x, y, z, _]) = (
-                    f64::from(touch.forces.normal.iter().sum::<f32>()),
-                    Vec3::from(touch.normal),
-                    touch.points[0],
-                );
-                let height = normal.dot([x, y, z].into());
-                for (slot, sign, height) in
-                    [(slots[0], 1.0, height), (slots[1], -1.0, height + normal.dot(touch.offset.into()))]
-                {
-                    let Load { net, gross, tipping } = &mut self.0[slot as usize];
-                    (*net, *gross, *tipping) =
-                        (*net + normal * (sign * force), *gross + force, *tipping + force * height.abs());
-                }
+            let (force, normal) =
+                (f64::from(touch.forces.normal.iter().sum::<f32>()), Vec3::from(touch.normal));
+            let [x, y, z, _] = touch.points[0];
+            let height = normal.dot([x, y, z].into());
+            self.0[slots[0] as usize].add(normal, force, height);
+            if slots[1] != WORLD {
+                self.0[slots[1] as usize].add(-normal, force, height + normal.dot(touch.offset.into()));
             }
         }
         for (slot, load) in

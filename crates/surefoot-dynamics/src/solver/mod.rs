@@ -24,6 +24,7 @@ pub(crate) use joint::{Anchors, JointOutcome, Source};
 use lanes::Lanes;
 use loads::Loads;
 use restitution::Bounces;
+use surefoot_core::internal::Each;
 use surefoot_math::Vec3;
 use wide::f32x4;
 
@@ -114,7 +115,7 @@ impl<L: Lanes> Solver<L> {
 
     #[inline]
     pub fn add_contact(&mut self, index: u32, touch: &Touch, slots: [u32; 2], support: Support) {
-        let member = Member { touch: index, slots };
+        let member = Member { touch: index, slots, point_count: touch.point_count };
         let dynamic = if support == Support::Dynamic { slots } else { [slots[0]; 2] };
         self.graph.colour_for(dynamic, support).contacts.push(member);
         if touch.restitution > 0.0 {
@@ -125,14 +126,15 @@ impl<L: Lanes> Solver<L> {
     /// At least one of its bodies is dynamic.
     #[inline]
     pub fn add_joint(&mut self, source: Source, anchors: Anchors, axes: &Axes, forces: &JointForces, h: f64) {
-        let is_dynamic = |side: usize| self.bodies.motions[anchors.slots[side] as usize].is_dynamic;
+        let is_dynamic = |side: usize| self.bodies.responses[anchors.slots[side] as usize].is_dynamic;
         let dynamic =
-            [usize::from(!is_dynamic(0)), usize::from(is_dynamic(1))].map(|side| anchors.slots[side]);
+            [usize::from(!is_dynamic(0)), usize::from(is_dynamic(1))].each(|side| anchors.slots[side]);
         let index = self.joints.add(&mut self.bodies, source, anchors, axes, forces, h);
         self.graph.colour_for(dynamic, Support::Dynamic).joints.push(index);
     }
 
     pub fn run(&mut self, touches: &[Touch], context: &StepContext) {
+        self.graph.sort();
         let contacts = self.graph.colours().flat_map(|(_, colour)| colour.contacts.iter().copied());
         self.loads.steady(&mut self.bodies, contacts, touches, context);
         self.joints.begin(&mut self.bodies, context);
@@ -230,10 +232,7 @@ impl<L: Lanes> Solver<L> {
     pub fn for_each_outcome(&self, context: &StepContext, mut visit: impl FnMut(usize, Outcome)) {
         let groups = self.graph.colours().flat_map(|(_, colour)| colour.contacts.chunks(L::WIDTH));
         for (members, batch) in groups.zip(&self.batches) {
-            members
-                .iter()
-                .zip(batch.outcomes(context))
-                .for_each(|(member, it)| visit(member.touch as usize, it));
+            batch.for_each_outcome(members, context, &mut visit);
         }
     }
 

@@ -98,7 +98,7 @@ fn bounce(bodies: &mut Bodies, slots: [u32; 2], touch: &Touch, h: f64) -> Option
     for (slot, before) in slots.map(|slot| slot as usize).into_iter().zip(before) {
         let lead = before.plus(bodies.velocities[slot], -1.0).scaled(time);
         bodies.drifts[slot] = bodies.drifts[slot].plus(lead, 1.0);
-        bodies.motions[slot].turn = bodies.motions[slot].turn.map(|turn| rotation_by(lead.angular) * turn);
+        bodies.turns[slot] = bodies.turns[slot].map(|turn| rotation_by(lead.angular) * turn);
     }
     Some(size)
 }

@@ -22,8 +22,10 @@ fn body() -> impl Strategy<Value = Body> {
             Response {
                 inverse_mass: Vec3::splat(inverse),
                 inverse_inertia: Mat3::IDENTITY * (3.0 * inverse),
+                is_dynamic: true,
+                ..Response::default()
             },
-            Motion { gain, kept: [1.0; 2], is_dynamic: true, ..Motion::default() },
+            Motion { gain, kept: [1.0; 2], ..Motion::default() },
         )
     })
 }

@@ -3,17 +3,18 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use surefoot_collision::internal::{Corridor, Gap, Group, Region};
+use surefoot_collision::internal::{Corridor, Gap, Region};
 use surefoot_collision::{Collider, Colliders, Mobility};
-use surefoot_core::{BodyId, ColliderId};
-use surefoot_math::{max, min};
+use surefoot_core::ColliderId;
+use surefoot_math::clamp;
 
-use super::awake_set::{AwakeBody, AwakeSet};
+use super::awake_set::{ABSENT, AwakeBody, AwakeSet};
+use super::packets::{Packets, Party};
 use super::scene::Scene;
 use super::time_of_impact::RelativeSweep;
 use super::viewpoint::Viewpoint;
 use crate::contact::Pair;
-use crate::tolerances::{CONTACT_MARGIN, MAX_STRAY, SLOP};
+use crate::tolerances::{CONTACT_MARGIN, LONG_PATH, SLOP};
 use crate::{Body, Dynamics};
 
 /// A body wakes a sleeper across this gap. It is less than the contact margin, so the two then share an island.
@@ -23,8 +24,9 @@ const WAKING_GAP: f64 = 2.0 * SLOP;
 pub(super) struct BroadPhase {
     /// Sorted.
     pub pairs: Vec<Pair>,
-    /// The colliders of one awake body, each with a sleeping one that is near it.
+    /// The colliders of awake bodies, each with a sleeping one that is near it.
     sleepers: Vec<[ColliderId; 2]>,
+    packets: Packets,
 }
 
 impl BroadPhase {
@@ -33,40 +35,50 @@ impl BroadPhase {
         self.pairs.clear();
         awake.clear(dynamics.bodies.slot_count());
         dynamics.awake.iter().for_each(|&id| awake.add(id, &dynamics.bodies[id], dt));
-        let known = dynamics.contacts.iter().filter(|contact| contact.patch == 0).map(|contact| contact.pair);
-        self.pairs.extend(known.filter(|&pair| stays(pair, colliders, awake)));
-
-        let mut place = 0;
-        while let Some(&id) = dynamics.awake.get(place) {
-            for &woken in &dynamics.awake[awake.len()..] {
-                awake.add(woken, &dynamics.bodies[woken], dt);
+        for known in dynamics.contacts.iter().filter(|contact| contact.patch == 0) {
+            if stays(known.pair, colliders, awake) {
+                self.pairs.push(known.pair);
             }
-            let (body, scene) = (&dynamics.bodies[id], Scene { dynamics, colliders, awake });
-            let search = Search { scene, id, body, motion: &awake.bodies[place] };
-            body.colliders.iter().for_each(|&collider| search.around(collider, self));
-            let is_linked = !body.links.is_empty();
-            self.wake_touched(dynamics, colliders, awake);
-            if is_linked {
-                dynamics.wake_linked(id);
-            }
-            place += 1;
         }
+
+        let mut searched = 0;
+        while searched < awake.len() {
+            let (wave, scene) = (searched..awake.len(), Scene { dynamics, colliders, awake });
+            let known_sleepers = self.sleepers.len();
+            self.packets.search(scene, wave.clone(), |own, other| {
+                if is_own_find(scene, own, other) {
+                    match other.is_dynamic && other.place == ABSENT {
+                        true => self.sleepers.push([own.id, other.id]),
+                        false => self.pairs.push(pair([own.id, other.id], colliders)),
+                    }
+                }
+            });
+            wake_touched(&mut self.sleepers[known_sleepers..], dynamics, colliders, awake);
+            if !(dynamics.joints.is_empty() && dynamics.constraints.is_empty()) {
+                wave.clone().for_each(|place| dynamics.wake_linked(awake.ids[place], awake));
+            }
+            dynamics.awake[wave.end..].iter().for_each(|&id| awake.add(id, &dynamics.bodies[id], dt));
+            searched = wave.end;
+        }
+        let woken = self.sleepers.drain(..).filter(|ids| awake.place(colliders[ids[1]].body()) != ABSENT);
+        self.pairs.extend(woken.map(|ids| pair(ids, colliders)));
         self.pairs.sort_unstable_by_key(Pair::rank);
         self.pairs.dedup();
         dynamics.sort_contacts();
     }
+}
 
-    fn wake_touched(&mut self, dynamics: &mut Dynamics, colliders: &Colliders, awake: &AwakeSet) {
-        self.sleepers.sort_unstable();
-        for ids in self.sleepers.drain(..) {
-            let [own, sleeper] = ids.map(|id| &colliders[id]);
-            if dynamics.bodies[sleeper.body()].is_sleeping() {
-                if !will_touch(Scene { dynamics, colliders, awake }, sleeper, own) {
-                    continue;
-                }
-                dynamics.wake(sleeper.body());
-            }
-            self.pairs.push(pair((ids[0], own), (ids[1], sleeper)));
+fn wake_touched(
+    sleepers: &mut [[ColliderId; 2]],
+    dynamics: &mut Dynamics,
+    colliders: &Colliders,
+    awake: &AwakeSet,
+) {
+    sleepers.sort_unstable();
+    for [own, sleeper] in sleepers.iter().map(|ids| ids.map(|id| &colliders[id])) {
+        let is_sleeping = dynamics.bodies.find(sleeper.body()).is_some_and(Body::is_sleeping);
+        if is_sleeping && will_touch(Scene { dynamics, colliders, awake }, sleeper, own) {
+            dynamics.wake(sleeper.body());
         }
     }
 }
@@ -98,14 +110,19 @@ fn stays(known: Pair, colliders: &Colliders, awake: &AwakeSet) -> bool {
         && is_quiet(second)
         && first.owner().mobility == Mobility::Dynamic
         && first.body() != second.body()
-        && pair((known.first, first), (known.second, second)) == known
+        && oriented((known.first, first), (known.second, second)) == known
         // Any change to a collider this near would have set the first body searching.
         && first.bounds().grown(CONTACT_MARGIN).intersects(&second.bounds())
 }
 
 /// For colliders of which at least one is dynamic.
 #[inline]
-fn pair(a: (ColliderId, &Collider), b: (ColliderId, &Collider)) -> Pair {
+fn pair([a, b]: [ColliderId; 2], colliders: &Colliders) -> Pair {
+    oriented((a, &colliders[a]), (b, &colliders[b]))
+}
+
+#[inline]
+fn oriented(a: (ColliderId, &Collider), b: (ColliderId, &Collider)) -> Pair {
     let rank = |(id, collider): (ColliderId, &Collider)| {
         (collider.owner().mobility != Mobility::Dynamic, Pair::precedence(collider.owner().key, id))
     };
@@ -114,71 +131,32 @@ fn pair(a: (ColliderId, &Collider), b: (ColliderId, &Collider)) -> Pair {
     Pair { first: first.0, scenery, second: second.0 }
 }
 
-/// The search around one awake body.
-struct Search<'a> {
-    scene: Scene<'a>,
-    id: BodyId,
-    body: &'a Body,
-    motion: &'a AwakeBody,
+/// Whether the two may meet, and it is for the first to say so.
+#[inline]
+fn is_own_find(scene: Scene<'_>, own: &Party, other: &Party) -> bool {
+    let (motion, theirs) = (&scene.awake.bodies[own.place as usize], scene.awake.at(other.place));
+    let finds_this =
+        theirs.is_some_and(|it| it.searches && (it.travel, own.body) >= (motion.travel, other.body));
+    !finds_this && (own.is_dynamic || other.is_dynamic) && may_meet([own, other], motion, theirs) && {
+        let body = (own.body, &scene.dynamics.bodies[own.body]);
+        scene.collides(body, &scene.colliders[own.id], &scene.colliders[other.id])
+    }
 }
 
-impl Search<'_> {
-    fn around(&self, id: ColliderId, found: &mut BroadPhase) {
-        let (colliders, &AwakeBody { shift, swing, travel, searches, is_dynamic, .. }) =
-            (self.scene.colliders, self.motion);
-        let own = &colliders[id];
-        if own.def().sensor {
-            return;
-        }
-        let groups: &[Group] = match (is_dynamic, searches) {
-            (true, true) => &Group::SOLID,
-            // Characters move between steps, and tell nobody.
-            (true, false) => &[Group::Characters],
-            (false, _) => &[Group::Moving],
-        };
-        for &group in groups.iter().filter(|&&group| colliders.has_any(group)) {
-            // Of two awake bodies the faster finds the other, which therefore travels no further than it does.
-            let their_travel = match group {
-                Group::Moving => max(min(travel, self.scene.awake.greatest_travels[1]), MAX_STRAY),
-                _ => 0.0,
-            };
-            let region = own.bounds().grown(CONTACT_MARGIN + swing + their_travel).swept(shift);
-            let _ = colliders.search(group, &region, own.def().mask, |other_id, other| {
-                self.consider((id, own), (other_id, other), found);
-                ControlFlow::Continue(())
-            });
+#[inline]
+fn may_meet([own, other]: [&Party; 2], motion: &AwakeBody, theirs: Option<&AwakeBody>) -> bool {
+    let (mut path, mut swing) = (motion.shift, motion.swing);
+    if let Some(theirs) = theirs {
+        (path, swing) = (path - theirs.shift, swing + theirs.swing);
+        // However they turn, each stays in its ball.
+        let (offset, reach) = (motion.offset_from(theirs), motion.radius + theirs.radius + CONTACT_MARGIN);
+        let nearest = offset + path * clamp(-offset.dot(path) / path.length_squared(), 0.0, 1.0);
+        if nearest.length_squared() > reach * reach {
+            return false;
         }
     }
-
-    #[inline]
-    fn consider(&self, own: (ColliderId, &Collider), other: (ColliderId, &Collider), found: &mut BroadPhase) {
-        let (id, is_dynamic) = (other.1.body(), other.1.owner().mobility == Mobility::Dynamic);
-        let awake = self.scene.awake.at(self.scene.awake.place(id));
-        let finds_this =
-            awake.is_some_and(|other| other.searches && (other.travel, self.id) >= (self.motion.travel, id));
-        if finds_this
-            || !(is_dynamic || self.motion.is_dynamic)
-            || !self.may_meet(own.1, other.1, awake)
-            || !self.scene.collides((self.id, self.body), own.1, other.1)
-        {
-            return;
-        }
-        if !is_dynamic || awake.is_some() {
-            found.pairs.push(pair(own, other));
-        } else if self.scene.dynamics.bodies.find(id).is_some_and(Body::is_sleeping) {
-            found.sleepers.push([own.0, other.0]);
-        }
-    }
-
-    #[inline]
-    fn may_meet(&self, own: &Collider, other: &Collider, awake: Option<&AwakeBody>) -> bool {
-        /// Along a path longer than this, in metres, one box around all of it holds too much.
-        const LONG_PATH: f64 = 0.5;
-        let AwakeBody { shift, swing, .. } = *self.motion;
-        let (path, swing) = awake.map_or((shift, swing), |other| (shift - other.shift, swing + other.swing));
-        let start = own.bounds().grown(CONTACT_MARGIN + swing);
-        start.swept(path).intersects(&other.bounds())
-            && (path.length_squared() < LONG_PATH * LONG_PATH
-                || Corridor::new(start, path, &Cell::new(1.0)).reaches(&other.bounds()))
-    }
+    let start = own.bounds.grown(CONTACT_MARGIN + swing);
+    start.swept(path).intersects(&other.bounds)
+        && (path.length_squared() < LONG_PATH * LONG_PATH
+            || Corridor::new(start, path, &Cell::new(1.0)).reaches(&other.bounds))
 }

@@ -26,8 +26,8 @@ pub(super) struct Encounter<'a> {
     pub old: &'a [Contact],
     /// Only a pair that closes by more than the contact margin in a step has one.
     pub sweep: Option<RelativeSweep>,
-    /// What parts two convex colliders best, in the first's frame. It is zero where that is not known.
-    pub axis: Vec3,
+    /// Only two convex colliders have one. It is in the first's frame.
+    pub gap: Option<Gap>,
     /// How far the gap can close in this step.
     travel: f64,
 }
@@ -35,12 +35,12 @@ pub(super) struct Encounter<'a> {
 impl<'a> Encounter<'a> {
     #[inline]
     pub fn new(view: &Viewpoint<'_>, frame: PairFrame<'a>, old: &'a [Contact]) -> Self {
-        let (first, second) = (frame.first, &frame.second);
+        let (first, second) = (frame.first, &*frame.second);
         let mut travel = (first.shift - second.shift).length() + first.swing + second.swing;
         let sweep =
             (travel > CONTACT_MARGIN).then(|| RelativeSweep::new(view, frame.colliders[1], [first, second]));
         travel = sweep.as_ref().map_or(travel, |sweep| sweep.travel);
-        Self { sweep: sweep.filter(|_| travel > CONTACT_MARGIN), frame, old, axis: Vec3::ZERO, travel }
+        Self { sweep: sweep.filter(|_| travel > CONTACT_MARGIN), frame, old, gap: None, travel }
     }
 
     fn normal_of(&self, old: &Contact) -> Option<Vec3> {
@@ -87,7 +87,7 @@ impl Manifolds {
     pub fn find(&mut self, scene: Scene<'_>, view: &Viewpoint<'_>, encounters: &mut [Encounter<'_>]) {
         self.found.clear();
         for (pair, encounter) in encounters.iter_mut().enumerate() {
-            encounter.axis = self.collide(scene, view, pair, encounter);
+            encounter.gap = self.collide(scene, view, pair, encounter);
         }
         self.seams.smooth(view, &mut self.found, 0, !self.ahead.is_empty());
         if !self.ahead.is_empty() {
@@ -96,27 +96,27 @@ impl Manifolds {
         self.found.sort_by_key(|found| found.pair);
     }
 
-    /// Returns the pair's axis.
+    /// Returns the pair's gap.
     fn collide(
         &mut self,
         scene: Scene<'_>,
         view: &Viewpoint<'_>,
         pair: usize,
         encounter: &Encounter<'_>,
-    ) -> Vec3 {
+    ) -> Option<Gap> {
         let (other, reach) = (encounter.frame.colliders[1], CONTACT_MARGIN + encounter.travel);
         let is_convex = other.shape().is_convex();
         let hint = encounter.old.first().filter(|_| is_convex).and_then(|old| encounter.normal_of(old));
         let pressed =
             encounter.old.iter().find(|old| old.is_trapped).and_then(|old| encounter.normal_of(old));
-        let mut axis = Vec3::ZERO;
+        let mut last_gap = None;
         let visit = |seen: Seen| {
             let mut gap = Gap::between(&view.convex, &seen.convex, reach, hint);
             // The shortest way out of a press soon leads sideways, or through it. The body is to stay where it is.
             if let Some(normal) = pressed.filter(|_| gap.separation < -SLOP) {
                 gap = Gap::along(&view.convex, &seen.convex, normal);
             }
-            axis = gap.normal;
+            last_gap = Some(gap);
             let is_near = gap.separation <= if encounter.sweep.is_some() { CONTACT_MARGIN } else { reach };
             let manifold = is_near.then(|| encounter.manifold(scene, view, &seen, &gap)).flatten();
             match manifold.filter(|manifold| encounter.can_trust(manifold, &gap)) {
@@ -132,7 +132,7 @@ impl Manifolds {
             Some(sweep) if !is_convex => sweep.for_each_part(view, other, CONTACT_MARGIN, visit),
             _ => view.for_each_near(other, reach, visit),
         };
-        if is_convex { axis } else { Vec3::ZERO }
+        last_gap.filter(|_| is_convex)
     }
 
     fn sweep(&mut self, scene: Scene<'_>, view: &Viewpoint<'_>, encounters: &[Encounter<'_>]) {

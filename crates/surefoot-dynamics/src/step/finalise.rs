@@ -13,6 +13,18 @@ use crate::solver::{Spatial, rotation_by};
 use crate::tolerances::{MAX_STRAY, REST_SPEED, TIME_TO_SLEEP};
 use crate::{Body, Dynamics};
 
+/// Of a product of unit quaternions, for which one Newton step is as good as a root.
+#[inline]
+fn renormalised(rotation: Quat) -> Option<Quat> {
+    let (Quat { x, y, z, w }, excess) = (rotation, rotation.dot(rotation) - 1.0);
+    let scale = 1.0 - 0.5 * excess;
+    if excess.abs() < 1e-9 {
+        Some(Quat::from_xyzw(x * scale, y * scale, z * scale, w * scale))
+    } else {
+        rotation.try_normalize()
+    }
+}
+
 impl Body {
     /// Its pose after its centre has shifted and it has turned about that.
     #[inline]
@@ -20,9 +32,10 @@ impl Body {
         let Pose { position, rotation } = self.pose;
         let turned = match turn == Quat::IDENTITY {
             true => rotation,
-            false => (turn * rotation).try_normalize().unwrap_or(rotation),
+            false => renormalised(turn * rotation).unwrap_or(rotation),
         };
-        let swing = rotation * self.mass_data.center - turned * self.mass_data.center;
+        let center = self.mass_data.center;
+        let swing = if center == Vec3::ZERO { center } else { rotation * center - turned * center };
         Pose::new(within(position + (shift + swing), limits::MAX_POSITION), turned)
     }
 

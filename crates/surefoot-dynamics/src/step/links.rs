@@ -1,6 +1,7 @@
 //! Hands joints and constraints to the solver, and takes their forces back.
 
 use surefoot_core::BodyId;
+use surefoot_core::internal::Each;
 use surefoot_math::{Pose, Quat, Vec3};
 
 use super::awake_set::{ABSENT, AwakeSet};
@@ -31,9 +32,12 @@ impl Dynamics {
     }
 
     /// Wakes the sleepers that are linked to a body.
-    pub(super) fn wake_linked(&mut self, id: BodyId) {
+    pub(super) fn wake_linked(&mut self, id: BodyId, awake: &AwakeSet) {
         for index in 0..self.bodies[id].links.len() {
-            self.wake_sleeping(self.ends(self.bodies[id].links[index]));
+            let ends = self.ends(self.bodies[id].links[index]);
+            if ends.1.is_some_and(|other| awake.place(other) == ABSENT || awake.place(ends.0) == ABSENT) {
+                self.wake_sleeping(ends);
+            }
         }
     }
 
@@ -63,8 +67,13 @@ impl Dynamics {
         if !(self.joints.is_empty() && self.constraints.is_empty()) {
             for &place in order {
                 let (start, links) = (edges.len(), &self.bodies[awake.ids[place as usize]].links);
-                let own = links.iter().filter_map(|&link| edge(Source::Link(link), self.ends(link)));
-                edges.extend(own.filter(|&(leader, _)| leader == place).map(|(_, edge)| edge));
+                for &link in links {
+                    if let Some((_, edge)) =
+                        edge(Source::Link(link), self.ends(link)).filter(|it| it.0 == place)
+                    {
+                        edges.push(edge);
+                    }
+                }
                 edges[start..].sort_by_key(|edge| match edge.source {
                     Source::Link(Link::Joint(id)) => {
                         self.joints[id].def().key.map_or((true, 0), |key| (false, key))
@@ -113,17 +122,18 @@ impl Dynamics {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn anchors(&self, edge: &LinkEdge, awake: &AwakeSet, frames: &[Pose; 2]) -> Anchors {
         let ([first, second], ids) =
-            (edge.places.map(|place| awake.at(place)), [Some(edge.ends.0), edge.ends.1]);
+            (edge.places.each(|place| awake.at(place)), [Some(edge.ends.0), edge.ends.1]);
         let bodies = [first, second];
-        let poses = [0, 1].map(|side| bodies[side].map_or_else(|| self.pose_of(ids[side]), |body| body.pose));
-        let anchors = [0, 1].map(|side| poses[side].rotation * frames[side].position);
+        let poses =
+            [0, 1].each(|side| bodies[side].map_or_else(|| self.pose_of(ids[side]), |body| body.pose));
+        let anchors = [0, 1].each(|side| poses[side].rotation * frames[side].position);
         Anchors {
             slots: edge.places,
-            arms: [0, 1].map(|side| bodies[side].map_or(Vec3::ZERO, |body| anchors[side] - body.to_center)),
-            rotations: [0, 1].map(|side| poses[side].rotation * frames[side].rotation),
+            arms: [0, 1].each(|side| bodies[side].map_or(Vec3::ZERO, |body| anchors[side] - body.to_center)),
+            rotations: [0, 1].each(|side| poses[side].rotation * frames[side].rotation),
             gap: Some((poses[0].position - poses[1].position) + (anchors[0] - anchors[1])),
         }
     }

@@ -11,6 +11,7 @@ mod midstep;
 mod narrow_phase;
 mod one_way;
 mod overlaps;
+mod packets;
 mod pair_frame;
 mod pair_limit;
 mod scene;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use surefoot_collision::Mobility;
-use surefoot_math::{Vec3, max};
+use surefoot_math::{Vec3, clamp, max};
 
 use super::collide::{Encounter, Manifolds};
 use super::pair_frame::PairFrame;
@@ -88,9 +88,11 @@ impl NarrowPhase {
             let frame = PairFrame::new(scene, pair);
             let can_keep = frame.can_keep(&old[0]);
             if can_keep {
-                for contact in old {
-                    self.contacts.push(Contact { touching: false, is_trapped: false, ..*contact });
-                    self.add_touch(&frame, self.contacts.len() - 1, 0.0);
+                let start = self.contacts.len();
+                self.contacts.extend_from_slice(old);
+                for index in start..self.contacts.len() {
+                    (self.contacts[index].touching, self.contacts[index].is_trapped) = (false, false);
+                    self.add_touch(&frame, index, 0.0);
                 }
             }
             can_keep
@@ -124,9 +126,12 @@ impl NarrowPhase {
         self.manifolds.found = found;
     }
 
-    fn add_pair(&mut self, Encounter { frame, old, sweep, axis, .. }: &Encounter<'_>, found: &[Found]) {
+    fn add_pair(&mut self, Encounter { frame, old, sweep, gap, .. }: &Encounter<'_>, found: &[Found]) {
         if found.is_empty() {
-            return self.contacts.push(frame.empty_contact(*axis, old.first().map_or(0, |old| old.material)));
+            let (axis, clearance) =
+                gap.map_or((Vec3::ZERO, 0.0), |gap| (gap.normal, clamp(gap.separation, 0.0, 1.0) as f32));
+            let material = old.first().map_or(0, |old| old.material);
+            return self.contacts.push(Contact { clearance, ..frame.empty_contact(axis, material) });
         }
         let (start, present) = (self.contacts.len(), found.partition_point(|found| found.time == 0.0));
         let contact = |frame: &PairFrame<'_>, patch: usize| Contact {

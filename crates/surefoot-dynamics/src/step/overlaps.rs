@@ -51,8 +51,8 @@ struct Load {
 pub(super) struct Overlaps {
     deep_counts: Vec<u32>,
     walls: Vec<Wall>,
-    /// Of each island, at its root.
-    loads: Vec<Load>,
+    /// Of each island that a kinematic body touches, at its root.
+    loads: Vec<Option<Load>>,
 }
 
 fn is_deep(edge: &ContactEdge) -> bool {
@@ -71,10 +71,10 @@ impl Overlaps {
             self.share_push_out(scene, narrow);
         }
         if narrow.edges.iter().any(|edge| edge.support == Support::Kinematic) {
-            self.weigh(scene, islands);
+            self.weigh(scene, narrow, islands);
             self.list_walls(narrow, islands);
             for walls in self.walls.chunk_by(|a, b| a.island == b.island) {
-                bound_island(scene, narrow, walls, self.loads[walls[0].island], context);
+                bound_island(scene, narrow, walls, self.loads[walls[0].island].unwrap_or_default(), context);
             }
         }
     }
@@ -97,12 +97,17 @@ impl Overlaps {
         }
     }
 
-    fn weigh(&mut self, scene: Scene<'_>, islands: &mut DisjointSets) {
+    fn weigh(&mut self, scene: Scene<'_>, narrow: &NarrowPhase, islands: &mut DisjointSets) {
         self.loads.clear();
-        self.loads.resize(scene.awake.len(), Load::default());
+        self.loads.resize(scene.awake.len(), None);
+        for edge in narrow.edges.iter().filter(|edge| edge.support == Support::Kinematic) {
+            self.loads[islands.root(edge.places[0])] = Some(Load::default());
+        }
         for place in 0..scene.awake.len() as u32 {
-            let (own, sum) = (load_of(scene, place), &mut self.loads[islands.root(place)]);
-            *sum = Load { mass: sum.mass + own.mass, weight: sum.weight + own.weight };
+            if let Some(sum) = &mut self.loads[islands.root(place)] {
+                let own = load_of(scene, place);
+                *sum = Load { mass: sum.mass + own.mass, weight: sum.weight + own.weight };
+            }
         }
     }
 
@@ -111,6 +116,9 @@ impl Overlaps {
         for (index, edge) in
             narrow.edges.iter().enumerate().filter(|(_, edge)| edge.support != Support::Dynamic)
         {
+            if self.loads[islands.root(edge.places[0])].is_none() {
+                continue;
+            }
             let body = (edge.support == Support::Kinematic)
                 .then_some(narrow.contacts[edge.contact as usize].bodies[1]);
             let (place, normal) = (edge.places[0], narrow.touches[index].normal.into());

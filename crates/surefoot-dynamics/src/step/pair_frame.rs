@@ -1,6 +1,9 @@
 //! A pair as it stands at one moment, and the frames that its contacts pass through.
 
+use std::borrow::Cow;
+
 use surefoot_collision::{Collider, Mobility, ShapeKind};
+use surefoot_core::internal::Each;
 use surefoot_math::{Mat3, Pose, Quat, Vec3, max, min};
 
 use super::awake_set::AwakeBody;
@@ -9,7 +12,7 @@ use super::scene::Scene;
 use super::seams::Found;
 use crate::contact::{Contact, Forces, Pair, Point};
 use crate::solver::{Support, Touch, padded, rotation_by};
-use crate::tolerances::{MAX_PUSH_OUT_SPEED, SLOP};
+use crate::tolerances::{CONTACT_MARGIN, MAX_PUSH_OUT_SPEED, SLOP};
 
 /// Points are kept until a body has moved this far on the other, in metres, or would in this step. The two
 /// together leave room in the contact margin, so that no new point is missed.
@@ -24,7 +27,7 @@ pub(super) struct PairFrame<'a> {
     pub colliders: [&'a Collider; 2],
     pub places: [u32; 2],
     pub first: &'a AwakeBody,
-    pub second: AwakeBody,
+    pub second: Cow<'a, AwakeBody>,
     /// Of the second body.
     axes: Mat3,
     /// From the second body's centre to the first's.
@@ -38,7 +41,7 @@ impl<'a> PairFrame<'a> {
     #[inline(always)]
     pub fn new(scene: Scene<'a>, pair: Pair) -> Self {
         let colliders = [&scene.colliders[pair.first], &scene.colliders[pair.second]];
-        let places = colliders.map(|collider| scene.awake.place(collider.body()));
+        let places = colliders.each(|collider| scene.awake.place(collider.body()));
         let (first, second) = (&scene.awake.bodies[places[0] as usize], scene.body_of(colliders[1]));
         let (axes, offset) = (Mat3::from(second.pose.rotation), first.offset_from(&second));
         let center = axes.transpose_mul(offset + second.to_center);
@@ -81,26 +84,28 @@ impl<'a> PairFrame<'a> {
 
     #[inline]
     pub fn can_keep(&self, contact: &Contact) -> bool {
-        let (first, second) = (self.first, &self.second);
-        // The normal would roll along with a round second body, for which new points are cheap.
-        let rolls = !self.pair.scenery
-            && matches!(
-                self.colliders[1].shape().kind(),
-                ShapeKind::Sphere { .. } | ShapeKind::Capsule { .. }
-            );
+        let (first, second) = (self.first, &*self.second);
+        if first.disturbed || second.disturbed {
+            return false;
+        }
         let slides = || {
             (first.shift - second.shift_at(self.offset)).length()
                 + (first.turn - second.turn).length() * first.radius
         };
-        if first.disturbed
-            || second.disturbed
-            || rolls
-            || first.travel + second.travel > MAX_DRIFT && slides() > MAX_DRIFT
-        {
-            return false;
-        }
-        let [shift, turn] = self.drift(contact);
-        shift.length() + turn.length() * first.radius < min(MAX_DRIFT, MAX_DRIFT_SHARE * first.radius)
+        let ([shift, turn], room) = (self.drift(contact), f64::from(contact.clearance) - CONTACT_MARGIN);
+        let drift = shift.length() + turn.length() * first.radius;
+        // The normal would roll along with a round second body, for which new points are cheap.
+        let rolls = || {
+            !self.pair.scenery
+                && matches!(
+                    self.colliders[1].shape().kind(),
+                    ShapeKind::Sphere { .. } | ShapeKind::Capsule { .. }
+                )
+        };
+        let is_fresh = drift < min(MAX_DRIFT, MAX_DRIFT_SHARE * first.radius)
+            && (first.travel + second.travel <= MAX_DRIFT || slides() <= MAX_DRIFT)
+            && !rolls();
+        is_fresh || drift < room && drift + first.travel + second.travel < room
     }
 
     /// A contact without points, along an axis of the first collider.
@@ -108,7 +113,7 @@ impl<'a> PairFrame<'a> {
         Contact {
             pair: self.pair,
             patch: 0,
-            bodies: self.colliders.map(Collider::body),
+            bodies: self.colliders.each(Collider::body),
             found_at: self.relative,
             normal: (self.view_rotation() * axis).into(),
             points: Default::default(),
@@ -116,6 +121,7 @@ impl<'a> PairFrame<'a> {
             material,
             touching: false,
             is_trapped: false,
+            clearance: 0.0,
         }
     }
 
@@ -149,7 +155,7 @@ impl<'a> PairFrame<'a> {
             let arm = Vec3::from(point.arm);
             *out = padded(self.axes * arm, point.separation + (approach + tilt.dot(arm)) as f32);
         }
-        let [own, other] = self.colliders.map(|collider| &collider.def().material);
+        let [own, other] = self.colliders.each(|collider| &collider.def().material);
         let belt = match own.surface_velocity == Vec3::ZERO && other.surface_velocity == Vec3::ZERO {
             true => Vec3::ZERO,
             false => self.axes * other.surface_velocity - self.first.pose.rotation * own.surface_velocity,

@@ -1,5 +1,7 @@
 //! What the phases of collision read.
 
+use std::borrow::Cow;
+
 use surefoot_collision::{Collider, Colliders, Mobility};
 use surefoot_core::BodyId;
 
@@ -14,16 +16,16 @@ pub(super) struct Scene<'a> {
     pub awake: &'a AwakeSet,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
     /// The body of any collider, awake or not.
-    #[inline]
-    pub fn body_of(&self, collider: &Collider) -> AwakeBody {
+    #[inline(always)]
+    pub fn body_of(&self, collider: &Collider) -> Cow<'a, AwakeBody> {
         match self.awake.at(self.awake.place(collider.body())) {
-            Some(awake) => *awake,
-            None => match self.placed(collider) {
+            Some(awake) => Cow::Borrowed(awake),
+            None => Cow::Owned(match self.placed(collider) {
                 Some(body) => AwakeBody { disturbed: false, ..AwakeBody::of(body, self.dynamics.last_dt) },
                 None => AwakeBody::still(collider.owner().pose),
-            },
+            }),
         }
     }
 

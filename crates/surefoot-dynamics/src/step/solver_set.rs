@@ -1,6 +1,7 @@
 //! Deals the islands out to solvers, and gathers what they found.
 
 use surefoot_core::BodyId;
+use surefoot_core::internal::Each;
 use surefoot_math::{Quat, Vec3};
 
 use super::awake_set::ABSENT;
@@ -205,7 +206,7 @@ impl SolverSet {
             let leader = link.places[usize::from(!awake.is_dynamic(link.places[0]))] as usize;
             let (solver, ids) = (self.seats[leader].solver, [Some(link.ends.0), link.ends.1]);
             let slots =
-                [0, 1].map(|side| self.slot_in(solver, link.places[side], ids[side], dynamics, context));
+                [0, 1].each(|side| self.slot_in(solver, link.places[side], ids[side], dynamics, context));
             let (anchors, forces) = dynamics.describe(&link, awake, &mut axes);
             self.restless[leader] |= dynamics.is_restless(&link, awake, &axes);
             self.solvers[solver as usize].add_joint(

@@ -13,7 +13,7 @@ use surefoot_math::{Mat3, Vec3, max, min};
 use super::awake_set::{AwakeBody, swing};
 use super::viewpoint::{Seen, Viewpoint};
 use crate::solver::rotation_by;
-use crate::tolerances::{CONTACT_MARGIN, SLOP};
+use crate::tolerances::{CONTACT_MARGIN, LONG_PATH, SLOP};
 
 const MAX_PLANES: usize = 20;
 /// A plane is tried after each turn of this many radians. Between two tries a corner strays under 1% of its arm.
@@ -93,12 +93,11 @@ impl RelativeSweep {
     ) -> ControlFlow<()> {
         let (frame, whole) = (view.frame_of(other), Cell::new(1.0));
         let start = view.bounds_in(&frame).grown(margin + self.spread);
-        Viewpoint::for_each_part(
-            other,
-            &frame,
-            &Corridor::new(start, frame.axes.transpose_mul(self.path), &whole),
-            visit,
-        )
+        let path = frame.axes.transpose_mul(self.path);
+        match path.length_squared() < LONG_PATH * LONG_PATH {
+            true => Viewpoint::for_each_part(other, &frame, &start.swept(path), visit),
+            false => Viewpoint::for_each_part(other, &frame, &Corridor::new(start, path, &whole), visit),
+        }
     }
 
     /// When the gap to a part first closes from `start` to `target`, which is not zero.

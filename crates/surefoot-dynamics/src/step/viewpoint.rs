@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use surefoot_collision::internal::{Convex, Frame, Primitive, Region};
 use surefoot_collision::{Collider, Part};
+use surefoot_core::internal::Each;
 use surefoot_math::{Aabb, Pose, Vec3};
 
 /// A convex collider at the origin of its own frame, so that a place far out behaves like any other.
@@ -47,6 +48,16 @@ impl<'a> Viewpoint<'a> {
     pub fn bounds_in(&self, frame: &Frame) -> Aabb {
         match self.primitive {
             Primitive::Sphere { radius } => Aabb::around(frame.to_local(Vec3::ZERO), Vec3::splat(radius)),
+            Primitive::Hull(_) => {
+                let reach = |sign: f64| {
+                    Vec3::from(
+                        [frame.axes.x, frame.axes.y, frame.axes.z]
+                            .each(|axis| sign * self.convex.extent(axis * sign)),
+                    )
+                };
+                let origin = frame.to_local(Vec3::ZERO);
+                Aabb::new(origin + reach(-1.0), origin + reach(1.0))
+            }
             _ => frame.bounds_to_local(&self.collider.shape().bounds()),
         }
     }

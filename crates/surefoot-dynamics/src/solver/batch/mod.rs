@@ -10,6 +10,7 @@ mod passes;
 mod prepare;
 
 use normals::Normals;
+use surefoot_core::internal::Each;
 
 use super::lanes::{Lanes, MAX_LANES, Vector};
 use super::{Spatial, padded};
@@ -115,7 +116,10 @@ impl<L: Lanes> Batch<L> {
     fn gather<const BOTH: bool>(&self, at: impl Fn(usize) -> Narrowed) -> Twists<L> {
         let mut bodies = Twists::default();
         for side in 0..1 + usize::from(BOTH) {
-            let lanes = self.read[side].map(|slot| at(slot as usize));
+            let lanes = self.read[side].each(
+                #[inline(always)]
+                |slot| at(slot as usize),
+            );
             let [x, y, z, about_x] = L::columns(|lane| lanes[lane].0[0]);
             let [about_y, about_z, ..] = L::columns(|lane| lanes[lane].0[1]);
             bodies.linear[side] = Vector { x, y, z };

@@ -4,6 +4,8 @@
 //! impulses change each other's speeds. Solving them all at once treats them alike, so a box that lands flat does not
 //! tip. Where that would make a point pull, they are solved one after another.
 
+use surefoot_core::internal::{Each, each_of};
+
 use crate::solver::lanes::Lanes;
 
 /// An inverse mass below this is that of something immovable, and its inverse would overflow.
@@ -71,7 +73,7 @@ impl<L: Lanes> Normals<L> {
     pub fn factor<const N: usize>(&mut self, responses: [[L; 3]; 3], present: L, leak: L) {
         let (zero, mut pivots) = (L::splat(0.0), [L::splat(0.0); N]);
         for row in 0..N {
-            let rates = responses.map(|response| self.points[row].rate(response));
+            let rates = responses.each(|response| self.points[row].rate(response));
             for column in 0..=row {
                 let coupling = present.if_above(L::splat(row as f32), self.points[column].rate(rates), zero);
                 self.coupling[place(row, column)] = coupling;
@@ -106,17 +108,7 @@ impl<L: Lanes> Normals<L> {
     #[inline(always)]
     pub fn solve<const N: usize>(&mut self, demands: [Demand<L>; N]) -> [L; 3] {
         let zero = L::splat(0.0);
-        let mut changes = self.one_by_one(&demands);
-        if N > 1 {
-            let together = self.all_at_once(demands.map(|demand| demand.residual));
-            // A lone point has the same answer in any batch.
-            let mut slack = self.points[1].mass.if_above(zero, zero, L::splat(-1.0));
-            for i in 0..N {
-                let impulse = self.points[i].impulse + together[i];
-                slack = slack.at_most(impulse).at_most(demands[i].most - impulse);
-            }
-            changes = std::array::from_fn(|i| zero.if_above(slack, changes[i], together[i]));
-        }
+        let changes = if N == 1 { self.one_by_one(&demands) } else { self.either_way(&demands) };
         let mut added = [zero; 3];
         for (point, change) in self.points.iter_mut().zip(changes) {
             point.impulse += change;
@@ -124,6 +116,22 @@ impl<L: Lanes> Normals<L> {
                 [added[0] + change, added[1] + point.tilts[0] * change, added[2] + point.tilts[1] * change];
         }
         added
+    }
+
+    #[inline(always)]
+    fn either_way<const N: usize>(&self, demands: &[Demand<L>; N]) -> [L; N] {
+        let (zero, together) = (L::splat(0.0), self.all_at_once(demands.each(|demand| demand.residual)));
+        // A lone point has the same answer in any batch.
+        let mut slack = self.points[1].mass.if_above(zero, zero, L::splat(-1.0));
+        for i in 0..N {
+            let impulse = self.points[i].impulse + together[i];
+            slack = slack.at_most(impulse).at_most(demands[i].most - impulse);
+        }
+        if !slack.any_negative() {
+            return together;
+        }
+        let singly = self.one_by_one(demands);
+        each_of(|i| zero.if_above(slack, singly[i], together[i]))
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! The passes of a substep.
 
+use surefoot_core::internal::{Each, each_of};
+
 use super::normals::Demand;
 use super::{Batch, Narrowed, Twists, relative};
 use crate::solver::lanes::{Lanes, Vector};
@@ -19,8 +21,10 @@ impl<L: Lanes> Batch<L> {
         match (pass, self.normals.count) {
             (Pass::WarmStart, _) => self.warm_start::<BOTH>(velocities),
             (Pass::Solve, 1) => self.solve::<BOTH, 1>(velocities, context, soft),
+            (Pass::Solve, 2) => self.solve::<BOTH, 2>(velocities, context, soft),
             (Pass::Solve, _) => self.solve::<BOTH, 4>(velocities, context, soft),
             (Pass::Relax, 1) => self.relax::<BOTH, 1>(velocities, drifts, context),
+            (Pass::Relax, 2) => self.relax::<BOTH, 2>(velocities, drifts, context),
             (Pass::Relax, _) => self.relax::<BOTH, 4>(velocities, drifts, context),
         }
     }
@@ -49,17 +53,20 @@ impl<L: Lanes> Batch<L> {
     ) {
         let [zero, inverse_h, rate, leak, softened] =
             [0.0, context.inverse_h, soft.rate, soft.leak, 1.0 / (1.0 + soft.leak)]
-                .map(|it| L::splat(it as f32));
+                .each(|it| L::splat(it as f32));
         let bodies = self.gather::<BOTH>(|slot| (&velocities[slot]).into());
         let (rates, fastest, most) =
             (self.normal_rates::<BOTH>(&bodies), -self.normals.push_out, self.normals.max_impulse);
-        let demands = std::array::from_fn(|index| {
-            let point = &self.normals.points[index];
-            let gap = point.separation;
-            let spring = (gap * rate).at_least(fastest) + leak * self.normals.give::<N>(index);
-            let residual = -(point.rate(rates) + gap.if_above(zero, gap * inverse_h, spring));
-            Demand { residual, mass: gap.if_above(zero, point.mass, point.mass * softened), most }
-        });
+        let demands = each_of(
+            #[inline(always)]
+            |index| {
+                let point = &self.normals.points[index];
+                let gap = point.separation;
+                let spring = (gap * rate).at_least(fastest) + leak * self.normals.give::<N>(index);
+                let residual = -(point.rate(rates) + gap.if_above(zero, gap * inverse_h, spring));
+                Demand { residual, mass: gap.if_above(zero, point.mass, point.mass * softened), most }
+            },
+        );
         let added = self.normals.solve::<N>(demands);
         self.solve_friction::<BOTH, N>(bodies, added, velocities);
     }
@@ -71,19 +78,22 @@ impl<L: Lanes> Batch<L> {
         drifts: &[Narrowed],
         context: &StepContext,
     ) {
-        let [zero, inverse_h, arrived] = [0.0, context.inverse_h as f32, FIRST_TOUCH as f32].map(L::splat);
+        let [zero, inverse_h, arrived] = [0.0, context.inverse_h as f32, FIRST_TOUCH as f32].each(L::splat);
         self.measure_gaps::<BOTH, N>(drifts);
         let bodies = self.gather::<BOTH>(|slot| (&velocities[slot]).into());
         let (rates, most) = (self.normal_rates::<BOTH>(&bodies), self.normals.max_impulse);
-        let added =
-            self.normals.solve::<N>(std::array::from_fn(|index| &self.normals.points[index]).map(|point| {
+        let added = self.normals.solve::<N>(each_of(
+            #[inline(always)]
+            |index| {
+                let point = &self.normals.points[index];
                 Demand {
                     residual: -(point.rate(rates) + point.separation.at_least(zero) * inverse_h),
                     mass: point.mass,
                     // A point that has yet to arrive is left to the next substep, so that no impact spans two steps.
                     most: point.separation.if_above(arrived, point.impulse, most),
                 }
-            }));
+            },
+        ));
         self.solve_friction::<BOTH, N>(bodies, added, velocities);
     }
 

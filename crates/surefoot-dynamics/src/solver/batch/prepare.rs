@@ -1,5 +1,7 @@
 //! Fills a batch at the start of a step, and reads it at the end.
 
+use surefoot_core::internal::{Each, each_of};
+
 use super::normals::{Point, inverse};
 use super::{Batch, Friction, LinearRow, Spins};
 use crate::contact::Forces;
@@ -35,24 +37,26 @@ impl<L: Lanes> Batch<L> {
         context: &StepContext,
     ) {
         // A spare lane repeats the first, and its results are thrown away.
-        let lanes: [Member; MAX_LANES] =
-            std::array::from_fn(|lane| *members.get(lane).unwrap_or(&members[0]));
-        self.read = [0, 1].map(|side| lanes.map(|member| member.slots[side]));
+        let lanes: [Member; MAX_LANES] = each_of(|lane| *members.get(lane).unwrap_or(&members[0]));
+        self.read = [0, 1].each(|side| lanes.each(|member| member.slots[side]));
         self.write = self.read;
         self.write.iter_mut().for_each(|side| side[members.len()..].fill(SINK));
         if support != Support::Dynamic {
             self.write[1] = [SINK; MAX_LANES];
         }
-        let touches = lanes.map(|member| &touches[member.touch as usize]);
+        let touches = lanes.each(|member| &touches[member.touch as usize]);
         let (soft, spot) =
             if support == Support::Dynamic { (context.contact, SPOT) } else { (context.scenery, 0.0) };
-        let [h, leak, spot] = [context.h, soft.leak, spot].map(|value| L::splat(value as f32));
-        match (support, touches.iter().all(|touch| touch.point_count == 1)) {
-            (Support::Static, true) => self.fill::<false, 1>(touches, responses, [h, leak, spot]),
-            (Support::Static, false) => self.fill::<false, 4>(touches, responses, [h, leak, spot]),
-            (_, true) => self.fill::<true, 1>(touches, responses, [h, leak, spot]),
-            (_, false) => self.fill::<true, 4>(touches, responses, [h, leak, spot]),
-        }
+        let [h, leak, spot] = [context.h, soft.leak, spot].each(|value| L::splat(value as f32));
+        let fill = match (support, touches.iter().fold(1, |most, touch| touch.point_count.max(most))) {
+            (Support::Static, 1) => Self::fill::<false, 1>,
+            (Support::Static, 2) => Self::fill::<false, 2>,
+            (Support::Static, _) => Self::fill::<false, 4>,
+            (_, 1) => Self::fill::<true, 1>,
+            (_, 2) => Self::fill::<true, 2>,
+            (_, _) => Self::fill::<true, 4>,
+        };
+        fill(self, touches, responses, [h, leak, spot]);
     }
 
     fn fill<const BOTH: bool, const N: usize>(
@@ -62,14 +66,15 @@ impl<L: Lanes> Batch<L> {
         [h, leak, spot]: [L; 3],
     ) {
         let side = |side: usize| {
-            let own = self.read[side].map(|slot| &responses[slot as usize]);
-            let column = |pick: fn(&Response) -> _| Vector::gather(|lane| padded(pick(own[lane]), 0.0));
-            let inertia = [
-                column(|it| it.inverse_inertia.x),
-                column(|it| it.inverse_inertia.y),
-                column(|it| it.inverse_inertia.z),
-            ];
-            (column(|it| it.inverse_mass), inertia)
+            let own = self.read[side].each(|slot| &responses[slot as usize]);
+            let columns = own.each(|it| {
+                [it.inverse_mass, it.inverse_inertia.x, it.inverse_inertia.y, it.inverse_inertia.z]
+            });
+            let [mass, x, y, z] = each_of(
+                #[inline(always)]
+                |index| Vector::gather(|lane| padded(columns[lane][index], 0.0)),
+            );
+            (mass, [x, y, z])
         };
         let (first, second) = (side(0), if BOTH { side(1) } else { Default::default() });
         let (masses, inertia) = (first.0 + second.0, [first.1, second.1]);
@@ -95,7 +100,7 @@ impl<L: Lanes> Batch<L> {
             masses.times(a.direction).dot(b.direction) + a.spins.coupling::<BOTH>(b.levers)
         };
         let tilt = |a: usize, b: usize| self.tilts[a].coupling::<BOTH>([tangents[b]; 2]);
-        let [first, second] = [0, 1].map(|index| self.tilts[index].coupling::<BOTH>(self.push.levers));
+        let [first, second] = [0, 1].each(|index| self.tilts[index].coupling::<BOTH>(self.push.levers));
         let responses = [
             [coupling(&self.push, &self.push), first, second],
             [first, tilt(0, 0), tilt(0, 1)],
@@ -115,8 +120,8 @@ impl<L: Lanes> Batch<L> {
             (&self.slides, load::<L>(touches, |it| (it.forces.friction, it.forces.twist)));
         self.friction = Friction {
             coefficient,
-            belt_speeds: tangents.map(|tangent| belt.dot(tangent)),
-            impulses: tangents.map(|tangent| force.dot(tangent) * h),
+            belt_speeds: tangents.each(|tangent| belt.dot(tangent)),
+            impulses: tangents.each(|tangent| force.dot(tangent) * h),
             mass: inverse(greater_eigenvalue(coupling(u, u), coupling(v, v), coupling(u, v))),
             twist_mass: inverse(self.twist.coupling::<BOTH>([normal; 2])),
             twist_impulse: twist * h,
@@ -133,15 +138,18 @@ impl<L: Lanes> Batch<L> {
         tangents: [Vector<L>; 2],
         spot: L,
     ) -> Vector<L> {
-        let [zero, one, far] = [0.0, 1.0, 1e30].map(L::splat);
-        let points: [_; N] = std::array::from_fn(|index| {
-            let [x, y, z, separation] = L::columns(|lane| touches[lane].points[index]);
-            (
-                Vector { x, y, z },
-                separation,
-                present.if_above(L::splat(index as f32), separation, far).at_least(zero),
-            )
-        });
+        let [zero, one, far] = [0.0, 1.0, 1e30].each(L::splat);
+        let points: [_; N] = each_of(
+            #[inline(always)]
+            |index| {
+                let [x, y, z, separation] = L::columns(|lane| touches[lane].points[index]);
+                (
+                    Vector { x, y, z },
+                    separation,
+                    present.if_above(L::splat(index as f32), separation, far).at_least(zero),
+                )
+            },
+        );
         let nearest = points.iter().fold(far, |nearest, point| nearest.at_most(point.2));
         let (mut sum, mut weights) = (Vector::default(), zero);
         for &(arm, _, gap) in &points {
@@ -153,31 +161,34 @@ impl<L: Lanes> Batch<L> {
         for (point, (arm, separation, _)) in self.normals.points.iter_mut().zip(points) {
             let lever = (arm - middle).cross(normal);
             let (tilts, radius) =
-                (tangents.map(|tangent| lever.dot(tangent)), lever.dot(lever).at_least(least).sqrt());
+                (tangents.each(|tangent| lever.dot(tangent)), lever.dot(lever).at_least(least).sqrt());
             *point = Point { tilts, radius, first_separation: separation, separation, ..*point };
         }
         middle
     }
 
     /// What the contact in each lane did in this step.
-    pub fn outcomes(&self, context: &StepContext) -> impl Iterator<Item = Outcome> {
+    #[inline(always)]
+    pub fn for_each_outcome(
+        &self,
+        members: &[Member],
+        context: &StepContext,
+        visit: &mut impl FnMut(usize, Outcome),
+    ) {
         let (zero, inverse_h, most) = (L::splat(0.0), L::splat(context.inverse_h as f32), L::splat(f32::MAX));
         // Adding zero takes the sign off a zero, which depends on what is in the other lanes.
         let finite = |value: L| most.if_above(value.at_least(-value), value + zero, zero);
-        let forces = |impulses: [L; 4]| L::rows(impulses.map(|impulse| finite(impulse * inverse_h)));
+        let forces = |impulses: [L; 4]| L::rows(impulses.each(|impulse| finite(impulse * inverse_h)));
         let Vector { x, y, z } = self.slides[0].direction * self.friction.impulses[0]
             + self.slides[1].direction * self.friction.impulses[1];
         let normals = &self.normals;
-        let normal =
-            forces(std::array::from_fn(|i| if i < normals.count { normals.points[i].impulse } else { zero }));
+        let normal = forces(each_of(|i| if i < normals.count { normals.points[i].impulse } else { zero }));
         let (friction, total) = (forces([x, y, z, self.friction.twist_impulse]), finite(normals.total));
-        (0..L::WIDTH).map(move |lane| {
+        for (lane, member) in members.iter().enumerate() {
             let [x, y, z, twist] = friction[lane];
-            Outcome {
-                forces: Forces { normal: normal[lane], friction: [x, y, z], twist },
-                impulse: total.lane(lane),
-            }
-        })
+            let forces = Forces { normal: normal[lane], friction: [x, y, z], twist };
+            visit(member.touch as usize, Outcome { forces, impulse: total.lane(lane) });
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 
 use std::ops::Range;
 
+use surefoot_core::internal::{Each, each_of};
 use surefoot_core::limits;
 use surefoot_math::{Mat3, Quat, Vec3, clamp, max, min};
 
@@ -22,9 +23,14 @@ use crate::solver::{Bodies, Pass, Spatial, StepContext};
 
 /// A row left with less than this share of its response repeats earlier ones, and would only amplify rounding.
 const REDUNDANT: f64 = 1e-10;
-/// A joint whose load would move its bodies this far in a substep, in metres or radians, gives way visibly when it is
+/// A joint whose load would move its bodies this far in a substep, in metres, gives way visibly when it is
 /// solved by itself. It counts as strained until that falls to half.
-const STRAIN: f64 = 0.002;
+const STRAIN: f64 = 0.004;
+/// A turn counts as the move of a point this far out, in metres.
+const STRAIN_ARM: f64 = 0.2;
+
+/// With this, a mass that is kept is within about a tenth of the true one.
+const STALE_MASS: f64 = 0.01;
 
 #[derive(Clone, Debug)]
 pub(super) struct JointConstraint {
@@ -32,6 +38,7 @@ pub(super) struct JointConstraint {
     rows: Range<u32>,
     /// From each centre of mass to where the joint acts.
     pub arms: [Vec3; 2],
+    pub arm_lengths: [f64; 2],
     /// Zero without a pin.
     pub pin_mass: Mat3,
     /// How far the locked axes are from where they should be.
@@ -57,6 +64,7 @@ impl JointConstraint {
             slots,
             rows,
             arms,
+            arm_lengths: arms.each(Vec3::length),
             pin_mass: Mat3::ZERO,
             error,
             lock,
@@ -74,13 +82,21 @@ impl JointConstraint {
     pub fn judge_strain(&mut self, bodies: &Bodies, context: &StepContext) {
         let give = bodies.response(self.slots, &self.arms, self.lock).scaled(context.h);
         let most = if self.is_strained { 0.5 * STRAIN } else { STRAIN };
-        self.is_strained = give.dot(give) > most * most;
+        self.is_strained =
+            give.linear.length_squared() + (give.angular * STRAIN_ARM).length_squared() > most * most;
     }
 
-    #[inline]
-    pub fn aim(&mut self, anchors: &Anchors, rows: &mut [Row], bodies: &mut Bodies, context: &StepContext) {
-        let slots = self.slots.map(|slot| slot as usize);
-        let turns = slots.map(|slot| bodies.motions[slot].turn.unwrap_or(Quat::IDENTITY));
+    #[inline(always)]
+    pub fn aim(
+        &mut self,
+        anchors: &Anchors,
+        rows: &mut [Row],
+        bodies: &mut Bodies,
+        context: &StepContext,
+        has_moved: bool,
+    ) {
+        let slots = self.slots.each(|slot| slot as usize);
+        let turns = slots.each(|slot| bodies.turns[slot].unwrap_or(Quat::IDENTITY));
         self.arms = [turns[0] * anchors.arms[0], turns[1] * anchors.arms[1]];
         let moved = |side: usize| bodies.drifts[slots[side]].linear + (self.arms[side] - anchors.arms[side]);
         let gap = anchors.gap.map_or(Vec3::ZERO, |gap| gap + (moved(0) - moved(1)));
@@ -91,10 +107,13 @@ impl JointConstraint {
         self.error = Spatial::default();
         if self.is_pinned {
             (self.error.linear, self.lock.linear) = (gap, held.linear);
-            self.pin_mass = pin_mass(slots.map(|slot| &bodies.responses[slot]), &self.arms);
+            let responses = slots.each(|slot| &bodies.responses[slot]);
+            if !(has_moved && rows.is_empty() && self.pin_mass_holds(responses, turns)) {
+                self.pin_mass = pin_mass(responses, &self.arms);
+            }
         }
         if !rows.is_empty() {
-            let frames = Frames::new(gap, [0, 1].map(|side| turns[side] * anchors.rotations[side]));
+            let frames = Frames::new(gap, [0, 1].each(|side| turns[side] * anchors.rotations[side]));
             for index in 0..rows.len() {
                 let (earlier, [row, ..]) = rows.split_at_mut(index) else { continue };
                 self.aim_row(row, earlier, &frames, bodies);
@@ -106,6 +125,23 @@ impl JointConstraint {
             }
             self.steady_rope(rows, gap, bodies, context);
         }
+    }
+
+    /// Whether the bodies have turned too little in this step to matter. A small body on a long arm may turn very little.
+    #[inline(always)]
+    fn pin_mass_holds(&self, responses: [&Response; 2], turns: [Quat; 2]) -> bool {
+        let [first, second] = each_of(
+            #[inline(always)]
+            |side| {
+                let Mat3 { x, y, z } = &responses[side].inverse_inertia;
+                turns[side].xyz().length_squared()
+                    * (x.x + y.y + z.z)
+                    * self.arm_lengths[side]
+                    * self.arm_lengths[side]
+            },
+        );
+        let least = (responses[0].inverse_mass + responses[1].inverse_mass).min_element();
+        !(responses[0].has_changed || responses[1].has_changed) && first + second < STALE_MASS * least
     }
 
     fn aim_row(&self, row: &mut Row, earlier: &[Row], frames: &Frames, bodies: &Bodies) {
@@ -216,7 +252,7 @@ fn pin_mass(responses: [&Response; 2], arms: &[Vec3; 2]) -> Mat3 {
         let (Vec3 { x, y, z }, inertia) = (arms[side], &responses[side].inverse_inertia);
         let spins =
             [inertia.y * z - inertia.z * y, inertia.z * x - inertia.x * z, inertia.x * y - inertia.y * x];
-        let [x, y, z] = spins.map(|spin| spin.cross(arms[side]));
+        let [x, y, z] = spins.each(|spin| spin.cross(arms[side]));
         Mat3::from_columns(x, y, z)
     };
     let inverse_mass = responses[0].inverse_mass + responses[1].inverse_mass;

@@ -4,6 +4,7 @@
 //! they feel the load. In the order of a search along the joints their matrix is a narrow band, whose factors L D Lᵀ
 //! cost time in step with the number of joints. A net's band is wide, and its joints stay with the colours.
 
+use surefoot_core::internal::Each;
 use surefoot_math::{Vec3, min};
 
 use super::{JointConstraint, Row};
@@ -60,10 +61,10 @@ fn lock_count(joint: &JointConstraint, rows: &[Row]) -> usize {
 fn ends<'a>(joint: &JointConstraint, bodies: &'a Bodies) -> impl Iterator<Item = (usize, usize)> + use<'a> {
     joint
         .slots
-        .map(|slot| slot as usize)
+        .each(|slot| slot as usize)
         .into_iter()
         .enumerate()
-        .filter(|&(_, slot)| bodies.motions[slot].is_dynamic)
+        .filter(|&(_, slot)| bodies.responses[slot].is_dynamic)
 }
 
 impl DirectSolver {
@@ -190,13 +191,13 @@ impl DirectSolver {
         for index in 0..self.locks.len() {
             let Lock { joint, first, base, direction, .. } = self.locks[index];
             let joint = &joints[joint as usize];
-            let effects = [(0, 1.0), (1, -1.0)].map(|(side, sign)| {
+            let effects = [(0, 1.0), (1, -1.0)].each(|(side, sign)| {
                 bodies.responses[joint.slots[side] as usize].to(direction, joint.arms[side]).scaled(sign)
             });
             let coupling = |other: &Lock| {
                 let theirs = &joints[other.joint as usize];
-                let [a, b] = theirs.slots.map(|slot| joint.slots.iter().position(|&own| own == slot));
-                let moved = [a, b].map(|side| side.map_or(Spatial::default(), |side| effects[side]));
+                let [a, b] = theirs.slots.each(|slot| joint.slots.iter().position(|&own| own == slot));
+                let moved = [a, b].each(|side| side.map_or(Spatial::default(), |side| effects[side]));
                 other.direction.dot(Bodies::relative(&moved, [0, 1], &theirs.arms))
             };
             let (first, response) = (first as usize, coupling(&self.locks[index]));

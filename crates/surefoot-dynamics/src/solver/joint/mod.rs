@@ -76,10 +76,10 @@ impl Joints {
         h: f64,
     ) -> u32 {
         for slot in anchors.slots {
-            bodies.motions[slot as usize].turn.get_or_insert(Quat::IDENTITY);
+            bodies.turns[slot as usize].get_or_insert(Quat::IDENTITY);
         }
         let start = self.rows.len() as u32;
-        self.rows.extend(axes.rows.iter().map(|&axis| Row::new(axis, forces.of(axis.goal) * h)));
+        axes.rows.iter().for_each(|&axis| self.rows.push(Row::new(axis, forces.of(axis.goal) * h)));
         let lock = Spatial { linear: forces.force, angular: forces.torque }.scaled(h);
         let rows = start..self.rows.len() as u32;
         self.joints.push(JointConstraint::new(&anchors, axes.is_pinned, rows, lock, forces.is_strained));
@@ -105,7 +105,7 @@ impl Joints {
         self.stiffness.apply(&self.joints, bodies, context, has_moved);
         for (joint, (_, anchors)) in self.joints.iter_mut().zip(&self.origins) {
             let rows = joint.rows();
-            joint.aim(anchors, &mut self.rows[rows], bodies, context);
+            joint.aim(anchors, &mut self.rows[rows], bodies, context, has_moved);
         }
         self.direct.factor(&self.joints, &self.rows, bodies, context);
     }

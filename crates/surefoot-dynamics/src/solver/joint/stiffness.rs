@@ -4,10 +4,11 @@
 //! light link under a great load that spring swings faster than a substep can follow. Tournier and others name the term
 //! in "Stable Constrained Dynamics" (2015). As Andrews, Teichmann and Kry do (2017), this damps only the excess.
 
-use surefoot_math::{Mat3, Vec3};
+use surefoot_math::Mat3;
 
 use super::JointConstraint;
 use crate::solver::algebra::inverse;
+use crate::solver::bodies::Response;
 use crate::solver::{Bodies, StepContext};
 
 /// The most that the square of a swing's angular frequency, times h², may be. A lone spring is stable up to 4.
@@ -17,10 +18,8 @@ pub(super) const STABLE: f64 = 0.5;
 struct Load {
     /// The sum of the springs on a body, times h².
     stiffness: f64,
-    /// The arm of the stiffest. Turning about that is free.
-    arm: Vec3,
     greatest: f64,
-    /// Its joint, and which side of it this body is.
+    /// The joint of the stiffest, and which side of it this body is. Turning about that arm is free.
     joint: (usize, usize),
 }
 
@@ -40,32 +39,36 @@ impl GeometricStiffness {
         self.0.clear();
         self.0.resize(bodies.len(), Load::default());
         for (index, joint) in joints.iter().enumerate() {
-            let force = joint.lock.linear.length_squared();
-            for (side, (slot, arm)) in joint.slots.into_iter().zip(joint.arms).enumerate() {
+            let force = joint.lock.linear.length() * context.h;
+            for side in 0..2 {
                 let (load, spring) =
-                    (&mut self.0[slot as usize], (force * arm.length_squared()).sqrt() * context.h);
+                    (&mut self.0[joint.slots[side] as usize], force * joint.arm_lengths[side]);
                 load.stiffness += spring;
                 if spring > load.greatest {
-                    (load.arm, load.greatest, load.joint) = (arm, spring, (index, side));
+                    (load.greatest, load.joint) = (spring, (index, side));
                 }
             }
         }
-        for (slot, (load, motion)) in self.0.iter().zip(&bodies.motions).enumerate() {
-            let Some(turn) = motion.turn.filter(|_| motion.is_dynamic) else { continue };
-            let mut response = motion.inverse_inertia;
-            if has_moved && !motion.is_isotropic {
+        for (slot, load) in self.0.iter().enumerate() {
+            let Response { inverse_inertia, is_dynamic, has_changed, is_isotropic, .. } =
+                bodies.responses[slot];
+            let Some(turn) = bodies.turns[slot].filter(|_| is_dynamic) else { continue };
+            let mut response =
+                if has_changed { bodies.motions[slot].inverse_inertia } else { inverse_inertia };
+            let has_turned = has_moved && !is_isotropic;
+            if has_turned {
                 let axes = Mat3::from(turn);
                 response = axes * response * axes.transpose();
             }
-            if let Some(kept) =
-                load.share_kept(&response, || held(&joints[load.joint.0], load.joint.1, bodies))
-            {
+            let kept = load.share_kept(&response, joints, bodies);
+            if let Some(kept) = kept {
                 response = kept * response;
                 if has_moved {
                     bodies.velocities[slot].angular = kept * bodies.velocities[slot].angular;
                 }
             }
             bodies.responses[slot].inverse_inertia = response;
+            bodies.responses[slot].has_changed |= has_turned || kept.is_some();
         }
     }
 }
@@ -84,13 +87,15 @@ fn held(joint: &JointConstraint, side: usize, bodies: &Bodies) -> f64 {
 impl Load {
     /// (I + added)⁻¹ I, for the inertia I of a body that needs any added.
     #[inline]
-    fn share_kept(&self, response: &Mat3, held: impl Fn() -> f64) -> Option<Mat3> {
+    fn share_kept(&self, response: &Mat3, joints: &[JointConstraint], bodies: &Bodies) -> Option<Mat3> {
         let trace = response.x.x + response.y.y + response.z.z;
         if self.stiffness * trace <= STABLE {
             return None;
         }
-        let axis = self.arm.normalize_or_zero();
-        let swing = self.stiffness / (2.0 / (trace - axis.dot(*response * axis)) + held());
+        let axis = joints[self.joint.0].arms[self.joint.1].normalize_or_zero();
+        let swing = self.stiffness
+            / (2.0 / (trace - axis.dot(*response * axis))
+                + held(&joints[self.joint.0], self.joint.1, bodies));
         if swing <= STABLE {
             return None;
         }
