@@ -4,7 +4,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Result, State, limits};
 use surefoot_math::{Aabb, Pose, Quat, Vec3, max};
 
-use crate::{Shape, ShapeKind};
+use crate::{Fluid, Shape, ShapeKind};
 
 /// How a surface behaves.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
@@ -21,11 +21,22 @@ pub struct Material {
     pub surface_velocity: Vec3,
     /// The material index that hits report on a convex shape. Triangles, cells and voxels have their own.
     pub index: u16,
+    /// A torque of up to this × the normal force × the radius opposes the rolling of a sphere, a capsule or a cylinder.
+    /// 0 by default, and about 0.1 on grass. A pair takes the larger.
+    #[state(since = 2)]
+    pub rolling_resistance: f64,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { friction: 0.6, restitution: 0.0, density: 1000.0, surface_velocity: Vec3::ZERO, index: 0 }
+        Self {
+            friction: 0.6,
+            restitution: 0.0,
+            density: 1000.0,
+            surface_velocity: Vec3::ZERO,
+            index: 0,
+            rolling_resistance: 0.0,
+        }
     }
 }
 
@@ -33,6 +44,7 @@ impl Material {
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         check::non_negative("friction", self.friction, limits::MAX_FRICTION)?;
+        check::non_negative("rolling_resistance", self.rolling_resistance, limits::MAX_FRICTION)?;
         check::share("restitution", self.restitution)?;
         check::non_negative("density", self.density, limits::MAX_DENSITY)?;
         check::vector("surface_velocity", self.surface_velocity, limits::MAX_SPEED).map(drop)
@@ -62,6 +74,9 @@ pub struct ColliderDef {
     pub user_data: u64,
     /// A number that no other collider has. It finds this one on any peer, and breaks ties before the id does.
     pub key: Option<u64>,
+    /// Makes a box a body of water, and so a sensor too.
+    #[state(since = 2)]
+    pub fluid: Option<Box<Fluid>>,
 }
 
 impl ColliderDef {
@@ -77,6 +92,7 @@ impl ColliderDef {
             one_way: false,
             user_data: 0,
             key: None,
+            fluid: None,
         }
     }
 
@@ -92,6 +108,12 @@ impl ColliderDef {
         self
     }
 
+    /// Makes it a body of water. Its shape must be a box.
+    #[must_use]
+    pub fn with_fluid(self, fluid: Fluid) -> Self {
+        Self { fluid: Some(Box::new(fluid)), sensor: true, ..self }
+    }
+
     surefoot_core::setters! {
         with_material => material: Material,
         with_friction => material.friction: f64,
@@ -99,6 +121,7 @@ impl ColliderDef {
         with_density => material.density: f64,
         with_surface_velocity => material.surface_velocity: into Vec3,
         with_material_index => material.index: u16,
+        with_rolling_resistance => material.rolling_resistance: f64,
         with_layers => layers: u64,
         with_mask => mask: u64,
         with_sensor => sensor: bool,
@@ -113,6 +136,8 @@ impl ColliderDef {
         check::vector("local_pose.position", self.local_pose.position, limits::MAX_SHAPE_SIZE)?;
         self.local_pose.rotation = check::rotation("local_pose.rotation", self.local_pose.rotation)?;
         self.material.check()?;
+        self.fluid.iter().try_for_each(|fluid| fluid.check(&self.shape))?;
+        self.sensor |= self.fluid.is_some();
         Ok(self)
     }
 }

@@ -55,6 +55,8 @@ pub struct Colliders {
     arena: Arena<ColliderId, Collider>,
     keys: Keys<ColliderId>,
     trees: [Tree; 4],
+    /// How many bodies of water are in them.
+    fluids: usize,
     /// Its address stands for the static group as it is now. Unlike a counter, it cannot be rewound to mean two things.
     static_identity: Arc<()>,
     /// For movers that bring none of their own. Clones share them, so a snapshot is as quick to ask as its world.
@@ -171,6 +173,7 @@ impl Colliders {
         collider.place();
         note_change(&mut self.static_identity, collider);
         if collider.enabled {
+            self.fluids += usize::from(collider.def.fluid.is_some());
             let bounds = leaf_bounds(collider, Vec3::ZERO);
             collider.leaf = Some(self.trees[Group::of(collider) as usize].insert(
                 id.index(),
@@ -184,6 +187,7 @@ impl Colliders {
         let collider = &mut self.arena[id];
         note_change(&mut self.static_identity, collider);
         if let Some(leaf) = collider.leaf.take() {
+            self.fluids -= usize::from(collider.def.fluid.is_some());
             self.trees[Group::of(collider) as usize].remove(leaf);
         }
     }
@@ -264,6 +268,11 @@ impl Colliders {
         !self.trees[group as usize].is_empty()
     }
 
+    #[inline]
+    pub fn fluid_count(&self) -> usize {
+        self.fluids
+    }
+
     pub fn count(&self, group: Group) -> usize {
         self.trees[group as usize].len()
     }
@@ -325,6 +334,7 @@ impl Clone for Colliders {
             arena: self.arena.clone(),
             keys: self.keys.clone(),
             trees: self.trees.clone(),
+            fluids: self.fluids,
             static_identity: self.static_identity.clone(),
             workspaces: self.workspaces.clone(),
         }
@@ -334,6 +344,7 @@ impl Clone for Colliders {
         self.arena.clone_from(&source.arena);
         self.keys.clone_from(&source.keys);
         self.trees.clone_from(&source.trees);
+        self.fluids = source.fluids;
         self.static_identity.clone_from(&source.static_identity);
     }
 }
@@ -354,6 +365,8 @@ impl State for Colliders {
             check::stored_pose(owner.pose, 2.0 * limits::MAX_POSITION)?;
             check::stored_pose(def.local_pose, limits::MAX_SHAPE_SIZE)?;
             def.material.check()?;
+            def.fluid.iter().try_for_each(|fluid| fluid.check(&def.shape))?;
+            Malformed::unless(def.sensor || def.fluid.is_none(), "a body of water is solid")?;
             colliders.enter_tree(id);
         }
         Ok(colliders)

@@ -16,6 +16,7 @@ mod colliders;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod convex;
 mod filter;
+mod fluid;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod manifold;
 #[allow(missing_docs, reason = "reached only through `internal`")]
@@ -29,6 +30,7 @@ mod tree;
 pub use collider::{Collider, ColliderDef, Material, Mobility, Owner};
 pub use colliders::Colliders;
 pub use filter::Filter;
+pub use fluid::{Fluid, FluidSample};
 pub use mover::{Mover, MoverPlane, MoverSolution, Plane, clip_mover_velocity, solve_mover};
 pub use query::{Hit, Overlap};
 pub use shape::{

@@ -54,5 +54,9 @@ pub const MIN_DT: f64 = 1e-9;
 pub const MAX_DT: f64 = 1e3;
 /// The most substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 64;
+/// The greatest frequency of a joint's spring, in hertz, and its greatest damping ratio.
+pub const MAX_SPRING: f64 = 1e6;
+/// The most bodies that one body can be told to ignore.
+pub const MAX_IGNORED: usize = 4096;
 /// The most pairs of overlapping colliders in a step. Each takes about 1 kB.
 pub const MAX_PAIRS: usize = 1 << 20;

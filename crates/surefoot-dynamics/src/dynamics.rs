@@ -5,6 +5,7 @@ use surefoot_core::{BodyId, ConstraintId, Diff, JointId, Malformed, Reader, Resu
 use surefoot_math::Vec3;
 
 use crate::contact::Contact;
+use crate::ignored::Ignored;
 use crate::sleep::{RestingContact, RestingId};
 use crate::{Body, Constraint, ConstraintDef, Joint};
 
@@ -30,6 +31,7 @@ pub struct Dynamics {
     /// The forces that the last step's own constraints used.
     pub(crate) step_forces: Vec<f64>,
     pub(crate) joints: Arena<JointId, Joint>,
+    pub(crate) ignored: Ignored,
     pub(crate) body_keys: Keys<BodyId>,
     pub(crate) joint_keys: Keys<JointId>,
 }
@@ -48,6 +50,7 @@ impl Default for Dynamics {
             step_constraints: Vec::new(),
             step_forces: Vec::new(),
             joints: Arena::default(),
+            ignored: Ignored::default(),
             body_keys: Keys::default(),
             joint_keys: Keys::default(),
         }
@@ -123,7 +126,7 @@ impl Dynamics {
 
 /// Writes `Clone` and `State` from one list of fields. The keys are caches, and are rebuilt on reading.
 macro_rules! rewindable {
-    ($($field:ident),*) => {
+    ($($field:ident $([since $format:literal])?),*) => {
         impl Clone for Dynamics {
             fn clone(&self) -> Self {
                 let (body_keys, joint_keys) = (self.body_keys.clone(), self.joint_keys.clone());
@@ -147,7 +150,8 @@ macro_rules! rewindable {
 
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
                 let (body_keys, joint_keys) = Default::default();
-                let mut read = Self { $($field: State::read(input)?,)* body_keys, joint_keys };
+                $(let $field = if true $(&& input.version() >= $format)? { State::read(input)? } else { Default::default() };)*
+                let mut read = Self { $($field,)* body_keys, joint_keys };
                 if input.version() < 2 {
                     crate::format_1::convert(&mut read);
                 }
@@ -173,5 +177,6 @@ rewindable!(
     step_forces,
     joints,
     contacts,
-    resting
+    resting,
+    ignored [since 2]
 );

@@ -10,7 +10,12 @@ use crate::{Body, Dynamics, Joint, JointKind};
 
 /// A joint's nine row forces, put by in the new fields until [`convert`] knows the bodies.
 pub(crate) fn put_by([a, b, c, d, e, f, motor, lower, upper]: [f64; 9]) -> JointForces {
-    JointForces { force: [a, b, c].into(), torque: [d, e, f].into(), motor, lower, upper, is_strained: false }
+    JointForces {
+        force: [a, b, c].into(),
+        torque: [d, e, f].into(),
+        drives: [motor, lower, upper][..].into(),
+        ..JointForces::default()
+    }
 }
 
 /// The state has yet to be validated, so any id may be stale and any number wild.
@@ -46,7 +51,9 @@ fn joint_forces(joint: &Joint, bodies: [Option<&Body>; 2]) -> JointForces {
     let apart = along((own.position - other.position).try_normalize().unwrap_or(x));
     let swing = about(x.cross(own_axis).try_normalize().unwrap_or(y));
     let (locks, driven, limited) = match joint.def().kind {
-        JointKind::Fixed => (&[about(x), about(y), about(z), along(y), along(z), along(x)][..], apart, apart),
+        JointKind::Fixed | JointKind::General => {
+            (&[about(x), about(y), about(z), along(y), along(z), along(x)][..], apart, apart)
+        }
         JointKind::Slider => (&[about(x), about(y), about(z), along(y), along(z)][..], along(x), along(x)),
         JointKind::Hinge => (&[about(y), about(z), along(x), along(y), along(z)][..], about(x), about(x)),
         JointKind::Ball => (&[along(x), along(y), along(z)][..], about(own_axis), swing),
@@ -69,7 +76,7 @@ fn joint_forces(joint: &Joint, bodies: [Option<&Body>; 2]) -> JointForces {
         live.fold(row, |row, &lock| row.plus(lock, -coupling(row, lock) / coupling(lock, lock)))
     };
 
-    let JointForces { motor, lower, upper, .. } = joint.forces;
+    let [motor, lower, upper] = [0, 1, 2].map(|row| joint.forces.drives[row]);
     let (mut reduced, mut total) = (Vec::new(), Spatial::default());
     for (&lock, force) in locks.iter().zip(joint.forces.numbers()) {
         reduced.push(reduce(lock, &reduced));
@@ -83,8 +90,8 @@ fn joint_forces(joint: &Joint, bodies: [Option<&Body>; 2]) -> JointForces {
     JointForces {
         force: total.linear.map(bounded),
         torque: total.angular.map(bounded),
-        upper: -upper,
-        ..joint.forces
+        drives: [motor, lower, -upper][..].into(),
+        ..JointForces::default()
     }
 }
 

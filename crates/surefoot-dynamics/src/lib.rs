@@ -25,6 +25,7 @@ mod contact;
 mod disjoint_sets;
 mod dynamics;
 mod format_1;
+mod ignored;
 mod joint;
 mod link;
 mod sleep;
@@ -32,10 +33,14 @@ mod solver;
 mod step;
 mod tolerances;
 mod validate;
+mod water;
 
 pub use body::{Body, BodyChange, BodyDef, BodyType, Locks};
 pub use constraint::{Constraint, ConstraintDef, ConstraintKind};
 pub use contact::{ContactEvent, ContactPhase, ContactPoint};
 pub use dynamics::Dynamics;
-pub use joint::{Joint, JointChange, JointDef, JointKind, JointMotor, JointReading};
+pub use joint::{
+    AxisDrive, Joint, JointAxis, JointBreak, JointChange, JointDef, JointFrames, JointKind, JointMotor,
+    JointReading, JointSpring, SpringTarget,
+};
 pub use step::Workspace;

@@ -100,13 +100,26 @@ impl Dynamics {
         self.unsettle(id);
         for index in 0..self.bodies[id].colliders.len() {
             let collider = &colliders[self.bodies[id].colliders[index]];
-            if !collider.def().sensor {
+            if !collider.def().sensor || collider.def().fluid.is_some() {
                 self.wake_near(colliders, collider.bounds());
             }
         }
         for index in 0..self.bodies[id].links.len() {
             self.wake_ends(self.ends(self.bodies[id].links[index]));
         }
+    }
+
+    pub(crate) fn wake_in_moving_water(&mut self, colliders: &Colliders) {
+        if colliders.fluid_count() == 0 {
+            return;
+        }
+        let machines = self.awake.iter().map(|&id| &self.bodies[id]).filter(|body| !body.is_dynamic());
+        let waters = machines
+            .flat_map(|body| &body.colliders)
+            .map(|&id| &colliders[id])
+            .filter(|it| it.def().fluid.is_some());
+        let bounds: SmallVec<[Aabb; 4]> = waters.map(|water| water.bounds()).collect();
+        bounds.into_iter().for_each(|bounds| self.wake_near(colliders, bounds));
     }
 
     /// Puts one body to sleep as an island of its own.

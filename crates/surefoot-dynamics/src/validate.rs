@@ -10,7 +10,7 @@ use surefoot_math::Vec3;
 use crate::body::{Drive, MassData, def};
 use crate::contact::Contact;
 use crate::link::Link;
-use crate::{Body, BodyType, Dynamics};
+use crate::{Body, BodyType, Dynamics, JointAxis};
 
 type Verdict = Result<(), Malformed>;
 
@@ -28,6 +28,7 @@ impl Dynamics {
         self.validate_awake()?;
         self.validate_islands()?;
         self.validate_links()?;
+        self.ignored.pairs().into_iter().flatten().try_for_each(|id| self.body(id).map(drop))?;
         let resting = self.resting.iter().map(|(_, resting)| &resting.contact);
         self.contacts.iter().chain(resting).try_for_each(validate_contact)
     }
@@ -74,7 +75,13 @@ impl Dynamics {
         for (_, joint) in self.joints() {
             Malformed::unless(joint.def().checked()? == *joint.def(), "a joint's definition is not sound")?;
             joint.frames.iter().try_for_each(|&frame| check::stored_pose(frame, MAX_OFFSET))?;
-            check::non_negative("length", joint.length, MAX_OFFSET)?;
+            check::within("length", joint.length, -MAX_OFFSET, MAX_OFFSET)?;
+            for axis in JointAxis::ALL {
+                Malformed::unless(
+                    joint.drive(axis).checked(axis)? == joint.drive(axis),
+                    "a joint's drive is not sound",
+                )?;
+            }
             Malformed::unless(joint.forces.numbers().all(bounded), "a joint's force is too great")?;
         }
         for def in self.constraints().map(|(_, constraint)| &constraint.def).chain(&self.step_constraints) {
@@ -100,6 +107,7 @@ fn validate_body(body: &Body) -> Verdict {
     check::vector("force", body.force, limits::MAX_FORCE)?;
     check::vector("torque", body.torque, limits::MAX_FORCE)?;
     def::check_mass(body.given_mass)?;
+    def::check_center(body.given_center.as_deref().copied())?;
     def::check_mass(body.is_dynamic().then_some(body.mass_data.mass))?;
     def::check_damping(body.linear_damping, body.angular_damping)?;
     def::check_gravity_scale(body.gravity_scale)?;

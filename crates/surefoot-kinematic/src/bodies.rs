@@ -36,6 +36,11 @@ pub trait Bodies {
         0.0
     }
 
+    /// The bodies that a character's body passes through.
+    fn passed_by(&self, _body: BodyId) -> &[BodyId] {
+        &[]
+    }
+
     /// A body's key, which gives a character its direction out of a crowd. Without one, its id does.
     fn key(&self, _body: BodyId) -> Option<u64> {
         None

@@ -96,8 +96,13 @@ impl Character {
             collider.body() != ground.body && !rides_along(collider.body())
         };
         let mut workspace = colliders.lend_workspace();
-        let mut motion =
-            Motion::new(self, colliders, &mut workspace, bodies, self.filter().with_predicate(&blocks));
+        let mut motion = Motion::new(
+            self,
+            colliders,
+            &mut workspace,
+            bodies,
+            self.filter_among(bodies).with_predicate(&blocks),
+        );
         let way = ride.displacement_of(ground.point) + belt * ride.dt + swing;
         let blocked = motion.be_carried(way, ride.dt, Moment::AfterStep);
         let (displacement, waypoints) = motion.into_path();

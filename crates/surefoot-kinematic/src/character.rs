@@ -198,7 +198,7 @@ impl Character {
         check::float_mode()?;
         request.check()?;
         let filter = self
-            .filter()
+            .filter_among(bodies)
             .with_mask(request.mask.unwrap_or(self.settings.mask))
             .without_colliders(request.ignored_colliders());
         let lost_its_ground = || request.momentum.is_some_and(|it| it.grounded) && !self.is_grounded();
@@ -257,13 +257,19 @@ impl Character {
 
     /// What holds it up where it is, as the colliders are now. It moves nothing.
     pub fn find_ground(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
-        Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter()).find_ground()
+        Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter_among(bodies))
+            .find_ground()
     }
 
     /// The shortest way to where it has room, if it is deep in static geometry.
     #[doc(hidden)]
-    pub fn way_out(&self, workspace: &mut MoverWorkspace, colliders: &Colliders) -> Option<Vec3> {
-        Motion::new(self, colliders, workspace, &crate::NoBodies, self.filter()).way_out()
+    pub fn way_out(
+        &self,
+        workspace: &mut MoverWorkspace,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+    ) -> Option<Vec3> {
+        Motion::new(self, colliders, workspace, &crate::NoBodies, self.filter_among(bodies)).way_out()
     }
 
     /// For a state that one of this crate's own calls has just worked out.
@@ -279,6 +285,11 @@ impl Character {
         let mut filter = Filter::default().with_mask(self.settings.mask).with_layers(self.settings.layers);
         filter.ignored_body = self.body;
         filter
+    }
+
+    #[inline]
+    pub(crate) fn filter_among<'a>(&self, bodies: &'a dyn Bodies) -> Filter<'a> {
+        self.filter().without_bodies(self.body.map_or(&[], |body| bodies.passed_by(body)))
     }
 }
 

@@ -6,12 +6,23 @@ use surefoot_core::internal::check;
 use surefoot_core::{Error, ErrorKind, Result, limits};
 use surefoot_math::{Pose, Vec3};
 
-use crate::{Character, CharacterState};
+use crate::{Bodies, Character, CharacterState, NoBodies};
 
 impl Character {
     /// Resizes the capsule about its lowest point. If either number grows and there is no room, that is an
     /// error of the kind [`ErrorKind::State`], which games meet all the time.
     pub fn set_stance(&mut self, colliders: &Colliders, half_height: f64, radius: f64) -> Result<()> {
+        self.set_stance_among(colliders, &NoBodies, half_height, radius)
+    }
+
+    /// As [`set_stance`](Self::set_stance), with room in the bodies that it [passes](Bodies::passed_by).
+    pub fn set_stance_among(
+        &mut self,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+        half_height: f64,
+        radius: f64,
+    ) -> Result<()> {
         check::within("half_height", half_height, limits::MIN_STANCE, limits::MAX_STANCE)?;
         check::within("radius", radius, limits::MIN_STANCE, limits::MAX_STANCE)?;
         let old = self.state;
@@ -26,7 +37,7 @@ impl Character {
             let touches = Neighborhood::new(
                 colliders,
                 &mut colliders.lend_workspace(),
-                self.filter(),
+                self.filter_among(bodies),
                 frame,
                 radius,
                 swept,

@@ -28,6 +28,8 @@ pub(crate) struct Script {
     pub appearances: Vec<ObjectIndex>,
     pub characters: Vec<ObjectIndex>,
     pub step_constraints: Vec<ObjectIndex>,
+    /// The bodies that have an `ignore` list, each with it.
+    pub ignored: Vec<(ObjectIndex, Vec<ObjectIndex>)>,
     /// The events that happen once, by tick and then in file order.
     pub single_events: Vec<Event>,
     pub repeating_events: Vec<Event>,
@@ -179,6 +181,7 @@ pub(crate) enum Action {
     Destroy(bool),
     Body(BodyChange),
     Target(Patch<Pose>),
+    Ignore(Vec<ObjectIndex>),
     LinearDamping(f64),
     AngularDamping(f64),
     Collider(Patch<ColliderDef>),

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use surefoot_character3d::{MotorConfig, Support};
 use surefoot_collision::ShapeKind;
 use surefoot_core::{BodyId, ErrorKind};
-use surefoot_dynamics::{Body, BodyType};
+use surefoot_dynamics::{Body, BodyType, Joint, JointKind, JointReading};
 use surefoot_math::Vec3;
 use surefoot_world::{SensorEvent, SensorPhase, View, World};
 
@@ -27,6 +27,10 @@ pub struct TraceLine {
     refused: Vec<Refusal>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sensors: Vec<SensorEntry>,
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
+    joints: Vec<(Name, JointEntry)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    broken: Vec<BreakEntry>,
 }
 
 impl TraceLine {
@@ -44,8 +48,18 @@ impl TraceLine {
         }
         let sensors =
             world.sensor_events().iter().map(|event| SensorEntry::new(world, names, event)).collect();
+        let named = world
+            .dynamics()
+            .joints()
+            .filter_map(|(id, joint)| Some((names.get(id)?.clone(), joint, world.read_joint(id).ok()?)));
+        let joints = named.map(|(name, joint, reading)| (name, JointEntry::new(joint, &reading))).collect();
+        let broken = world
+            .broken_joints()
+            .iter()
+            .map(|it| BreakEntry { joint: names.get(it.joint).cloned() })
+            .collect();
         let (tick, hash) = (world.tick().saturating_sub(1), world.hash().to_string());
-        Self { tick, hash, characters, bodies, refused: Vec::new(), sensors }
+        Self { tick, hash, characters, bodies, refused: Vec::new(), sensors, joints, broken }
     }
 
     pub(crate) fn with_refusals(self, refused: Vec<Refusal>) -> Self {
@@ -155,6 +169,34 @@ impl BodyEntry {
             angular_velocity: body.angular_velocity().to_array(),
         }
     }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct JointEntry {
+    angle: f64,
+    translation: f64,
+    force: f64,
+    torque: f64,
+}
+
+impl JointEntry {
+    fn new(joint: &Joint, reading: &JointReading) -> Self {
+        Self {
+            angle: reading.total_angle,
+            translation: if joint.def().kind == JointKind::Distance {
+                reading.distance
+            } else {
+                reading.translation
+            },
+            force: joint.force().length(),
+            torque: joint.torque().length(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct BreakEntry {
+    joint: Option<Name>,
 }
 
 #[derive(Clone, Debug)]

@@ -38,7 +38,11 @@ impl View {
             found.is_break() && body.joints().next().is_none()
         };
         let nudge = || parting_direction(body.key().unwrap_or(id.index().into())) * (NUDGE * radius);
-        let way = Character::new(def).ok()?.with_body(id).way_out(workspace, &self.colliders);
+        let way = Character::new(def).ok()?.with_body(id).way_out(
+            workspace,
+            &self.colliders,
+            &crate::characters::SolverBodies(self),
+        );
         way.or_else(|| shares_its_place().then(nudge))
             .map(|way| Pose::new(body.position() + way, body.rotation()))
     }

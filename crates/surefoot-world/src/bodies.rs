@@ -50,7 +50,7 @@ impl World {
             BodyChange::Type(_) => {
                 view.check_unowned(body).and_then(|()| view.edit_body(body, GroundChange::None, apply))
             }
-            BodyChange::Mass(_) | BodyChange::UserData(_) => {
+            BodyChange::Mass(_) | BodyChange::CenterOfMass(_) | BodyChange::UserData(_) => {
                 view.check_unowned(body).and_then(|()| apply(view))
             }
             _ => view.check_editable(body).and_then(|()| apply(view)),
@@ -113,6 +113,14 @@ impl World {
         self.change_body(body, BodyChange::Impulse { impulse: impulse.into(), point: Some(point.into()) })
     }
 
+    /// Lets a body and each of these pass through each other, in place of those that it was given before. Any of them may
+    /// be a character's body. Queries and sensors still see them all.
+    pub fn set_ignored(&mut self, body: BodyId, others: impl AsRef<[BodyId]>) -> Result<()> {
+        let others = others.as_ref();
+        let result = self.edit(|view| view.dynamics.set_ignored(&view.colliders, body, others));
+        self.conclude(result, || Command::SetIgnored { body, others: others.to_vec() })
+    }
+
     /// Adds a collider to a body.
     pub fn add_collider(&mut self, body: BodyId, def: impl Into<ColliderDef>) -> Result<ColliderId> {
         let def = def.into();
@@ -165,6 +173,11 @@ impl View {
     /// Every body, characters' too, in the order of the ids' indices.
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
         self.dynamics.bodies()
+    }
+
+    /// The bodies that one was [told to ignore](World::set_ignored), in the order of their ids.
+    pub fn ignored(&self, id: BodyId) -> Result<&[BodyId]> {
+        self.body(id).map(|_| self.dynamics.ignored(id))
     }
 
     /// The body that has a key.

@@ -76,4 +76,5 @@ commands! {
     24: CreateFloating(def: FloatingDef) => create_floating,
     25: DestroyFloating(floating: FloatingId) => destroy_floating,
     26: ChangeFloating(floating: FloatingId, change: FloatingChange) => change_floating,
+    27: SetIgnored(body: BodyId, others: Vec<BodyId>) => set_ignored,
 }

@@ -39,7 +39,7 @@ impl World {
         self.conclude(result, || Command::CreateJoint { def: def.checked().unwrap_or(def) })
     }
 
-    /// Changes a joint's limits or its motor.
+    /// Changes a joint's limits, motor, spring or strength.
     pub fn change_joint(&mut self, joint: JointId, change: JointChange) -> Result<()> {
         let result = self.edit(|view| view.dynamics.change_joint(joint, change));
         self.conclude(result, || Command::ChangeJoint { joint, change: change.checked().unwrap_or(change) })

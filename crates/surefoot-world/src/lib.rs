@@ -17,6 +17,7 @@ mod sensors;
 mod snapshot;
 mod step;
 mod view;
+mod water;
 mod world;
 
 pub use command::Command;

@@ -1,7 +1,7 @@
 use surefoot_collision::internal::WorkspacePool;
 use surefoot_core::Result;
 use surefoot_core::internal::check;
-use surefoot_dynamics::{ContactEvent, Dynamics, Workspace};
+use surefoot_dynamics::{ContactEvent, Dynamics, JointBreak, Workspace};
 
 use crate::characters::Rider;
 use crate::sensors::SensorWorkspace;
@@ -38,6 +38,11 @@ impl World {
     /// The contacts between bodies that began or ended in the last step, in the same order on every peer.
     pub fn contact_events(&self) -> &[ContactEvent] {
         self.workspace.solver.contact_events()
+    }
+
+    /// The joints that broke in the last step, in the same order on every peer.
+    pub fn broken_joints(&self) -> &[JointBreak] {
+        self.workspace.solver.broken_joints()
     }
 
     /// The sensors that were entered or left in the last step or the moves before it, in the same order on

@@ -35,9 +35,9 @@ pub use surefoot_character3d::{
     sphere_ground_contact,
 };
 pub use surefoot_collision::{
-    CHUNK_SIZE, Collider, ColliderDef, Colliders, Filter, HeightField, Hit, Hull, Material, Mesh, Mobility,
-    Mover, MoverPlane, MoverSolution, Overlap, Owner, Part, Plane, Shape, ShapeKind, Voxel, VoxelChunk,
-    VoxelEdit, VoxelGrid, clip_mover_velocity, solve_mover,
+    CHUNK_SIZE, Collider, ColliderDef, Colliders, Filter, Fluid, FluidSample, HeightField, Hit, Hull,
+    Material, Mesh, Mobility, Mover, MoverPlane, MoverSolution, Overlap, Owner, Part, Plane, Shape,
+    ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid, clip_mover_velocity, solve_mover,
 };
 pub use surefoot_core::{
     Blocks, BodyId, CharacterId, ColliderId, ConstraintId, ContentHash, Diff, Difference, Error, ErrorKind,
@@ -46,9 +46,9 @@ pub use surefoot_core::{
 };
 pub use surefoot_derive::FacadeState as State;
 pub use surefoot_dynamics::{
-    Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
-    ContactPhase, ContactPoint, Dynamics, Joint, JointChange, JointDef, JointKind, JointMotor, JointReading,
-    Locks, Workspace,
+    AxisDrive, Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
+    ContactPhase, ContactPoint, Dynamics, Joint, JointAxis, JointBreak, JointChange, JointDef, JointFrames,
+    JointKind, JointMotor, JointReading, JointSpring, Locks, SpringTarget, Workspace,
 };
 pub use surefoot_journal::{
     Checkpoint, Divergence, FileError, JournalOptions, Keyframe, MemorySink, ReplayError, TickNotHeld,

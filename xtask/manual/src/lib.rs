@@ -21,6 +21,7 @@ pages! {
     getting_started: "docs/getting-started.md",
     kinematic: "docs/kinematic.md",
     layers: "docs/layers.md",
+    mechanisms: "docs/mechanisms.md",
     motor: "docs/motor.md",
     rollback: "docs/rollback.md",
 }

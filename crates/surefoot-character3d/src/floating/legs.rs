@@ -57,7 +57,10 @@ impl Legs<'_> {
             faces_up && !(self.is_small_and_loose(collider) && is_waded())
         };
         let filter = Filter::default().with_mask(settings.mask).with_layers(settings.layers);
-        let filter = filter.without_body(self.id).with_predicate(&carries);
+        let filter = filter
+            .without_body(self.id)
+            .without_bodies(self.dynamics.passed_by(self.id))
+            .with_predicate(&carries);
         let least_cos = cos(settings.max_slope_angle);
 
         let foothold = |hit: Hit| {

@@ -179,7 +179,9 @@ impl Floating {
         let stride = gait.advance(&Legs { dynamics, colliders, settings, id, torso }, input.jump, dt);
         // A joint may be meant to hold something inside the torso.
         let own = colliders.try_get(self.spheres[0]).filter(|_| torso.joints().next().is_none());
-        let parting = own.map_or(Vec3::ZERO, |own| crowd::parting_velocity(colliders, own, settings.radius));
+        let parting = own.map_or(Vec3::ZERO, |own| {
+            crowd::parting_velocity(colliders, own, dynamics.passed_by(own.body()), settings.radius)
+        });
         let input = &input.with_velocity(input.velocity + parting);
         let rows = Rows { dynamics, settings, input, id, torso, drift: gait.drift(), dt };
         let (rows, weight) = (rows.for_stride(&stride), rows.weight_on_litter(&stride));

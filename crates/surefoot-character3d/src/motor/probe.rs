@@ -44,7 +44,8 @@ pub fn capsule_ground_contact(
 ) -> Result<Option<Support>> {
     check::non_negative("half_height", half_height, limits::MAX_CHARACTER_SIZE)?;
     check::positive("radius", radius, limits::MAX_CHARACTER_SIZE)?;
-    let (filter, body) = (Filter::default().without_body(body), dynamics.body(body)?);
+    let (filter, body) =
+        (Filter::default().without_body(body).without_bodies(dynamics.passed_by(body)), dynamics.body(body)?);
     let mut own = body.colliders().iter().filter_map(|&id| colliders.try_get(id)).map(|own| own.def());
     let filter =
         own.find(|own| !own.sensor).map_or(filter, |own| filter.with_mask(own.mask).with_layers(own.layers));

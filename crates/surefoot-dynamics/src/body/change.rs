@@ -82,6 +82,9 @@ pub enum BodyChange {
     /// Stops a dynamic body that may sleep, and puts it to sleep until something awake touches it.
     #[state(tag = 17)]
     Sleep,
+    /// Sets its centre of mass in its own frame, or has that follow from its colliders.
+    #[state(tag = 18)]
+    CenterOfMass(Option<Vec3>),
 }
 
 impl BodyChange {
@@ -102,6 +105,7 @@ impl BodyChange {
             Self::Impulse { impulse, point } => load("impulse", impulse, point)?,
             Self::AngularImpulse(impulse) => load("angular_impulse", impulse, None)?,
             Self::Mass(mass) => def::check_mass(mass)?,
+            Self::CenterOfMass(center) => def::check_center(center)?,
             Self::Damping { linear, angular } => def::check_damping(linear, angular)?,
             Self::GravityScale(scale) => def::check_gravity_scale(scale)?,
             Self::Type(_) | Self::Locks(_) | Self::CanSleep(_) | Self::Enabled(_) | Self::UserData(_) => {}
@@ -184,6 +188,13 @@ impl Dynamics {
                 body.given_mass = mass;
                 body.update_mass(colliders);
             }),
+            BodyChange::CenterOfMass(center) => {
+                self.unsettle(id);
+                self.update(id, |body| {
+                    body.given_center = center.map(Box::new);
+                    body.update_mass(colliders);
+                });
+            }
             BodyChange::Damping { linear, angular } => {
                 self.update(id, |body| (body.linear_damping, body.angular_damping) = (linear, angular));
             }

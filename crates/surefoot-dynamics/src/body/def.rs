@@ -39,7 +39,7 @@ impl BodyType {
     }
 }
 
-/// The world axes along and about which a dynamic body cannot move. Combine them with `|`.
+/// The world axes along and about which a dynamic body cannot move, or the axes that a general joint holds. Combine them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
 #[non_exhaustive]
 pub struct Locks {
@@ -118,6 +118,9 @@ pub struct BodyDef {
     pub key: Option<u64>,
     /// Its shapes.
     pub colliders: Vec<ColliderDef>,
+    /// In its own frame, in place of the one that follows from its colliders. The inertia about it stays as they give it.
+    #[state(since = 2)]
+    pub center_of_mass: Option<Vec3>,
 }
 
 impl BodyDef {
@@ -138,6 +141,7 @@ impl BodyDef {
             user_data: 0,
             key: None,
             colliders: Vec::new(),
+            center_of_mass: None,
         }
     }
 
@@ -168,6 +172,12 @@ impl BodyDef {
     pub fn with_rotation(mut self, rotation: impl Into<Quat>) -> Self {
         self.pose.rotation = rotation.into();
         self
+    }
+
+    /// Sets its centre of mass, in its own frame.
+    #[must_use]
+    pub fn with_center_of_mass(self, center: impl Into<Vec3>) -> Self {
+        Self { center_of_mass: Some(center.into()), ..self }
     }
 
     /// Adds a collider with the default material.
@@ -205,6 +215,7 @@ impl BodyDef {
         check_velocity(self.velocity)?;
         check_angular_velocity(self.angular_velocity)?;
         check_mass(self.mass)?;
+        check_center(self.center_of_mass)?;
         check_damping(self.linear_damping, self.angular_damping)?;
         check_gravity_scale(self.gravity_scale)?;
         for collider in &mut self.colliders {
@@ -231,6 +242,10 @@ pub(crate) fn check_angular_velocity(velocity: Vec3) -> Result<()> {
 
 pub(crate) fn check_mass(mass: Option<f64>) -> Result<()> {
     mass.map_or(Ok(()), |mass| check::mass("mass", mass).map(drop))
+}
+
+pub(crate) fn check_center(center: Option<Vec3>) -> Result<()> {
+    check::vector("center_of_mass", center.unwrap_or_default(), limits::MAX_SHAPE_SIZE).map(drop)
 }
 
 pub(crate) fn check_damping(linear: f64, angular: f64) -> Result<()> {

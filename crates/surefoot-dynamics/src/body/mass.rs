@@ -29,13 +29,17 @@ impl MassData {
     pub fn of<'a>(
         body_type: BodyType,
         given_mass: Option<f64>,
+        given_center: Option<Vec3>,
         colliders: impl Iterator<Item = &'a ColliderDef> + Clone,
     ) -> Self {
         let solids = colliders.filter(|collider| !collider.sensor);
         let matter = match body_type {
             BodyType::Static => return Self::default(),
             BodyType::Kinematic => Self::default(),
-            BodyType::Dynamic => Self::of_matter(given_mass, solids.clone()),
+            BodyType::Dynamic => {
+                let matter = Self::of_matter(given_mass, solids.clone());
+                Self { center: given_center.unwrap_or(matter.center), ..matter }
+            }
         };
         let reach = |collider: &ColliderDef| {
             let (bounds, pose) = (collider.shape.bounds(), collider.local_pose);

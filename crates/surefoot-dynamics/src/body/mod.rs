@@ -46,6 +46,9 @@ pub struct Body {
     #[state(sparse)]
     pub(crate) torque: Vec3,
     pub(crate) given_mass: Option<f64>,
+    /// It is boxed because few have one, and every snapshot copies the body.
+    #[state(since = 2)]
+    pub(crate) given_center: Option<Box<Vec3>>,
     pub(crate) mass_data: MassData,
     pub(crate) linear_damping: f64,
     pub(crate) angular_damping: f64,

@@ -17,7 +17,8 @@ impl Body {
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
             given_mass: def.mass,
-            mass_data: MassData::of(def.body_type, def.mass, def.colliders.iter()),
+            given_center: def.center_of_mass.map(Box::new),
+            mass_data: MassData::of(def.body_type, def.mass, def.center_of_mass, def.colliders.iter()),
             linear_damping: def.linear_damping,
             angular_damping: def.angular_damping,
             gravity_scale: def.gravity_scale,
@@ -45,7 +46,8 @@ impl Body {
     /// Works out its mass anew. Every point of the body keeps its velocity, although the centre may shift.
     pub(crate) fn update_mass(&mut self, colliders: &Colliders) {
         let defs = self.colliders.iter().map(|&id| colliders[id].def());
-        let mass_data = MassData::of(self.body_type, self.given_mass, defs);
+        let mass_data =
+            MassData::of(self.body_type, self.given_mass, self.given_center.as_deref().copied(), defs);
         let shift = self.pose.rotation * (mass_data.center - self.mass_data.center);
         self.mass_data = mass_data;
         self.set_velocities(self.velocity + self.angular_velocity.cross(shift), self.angular_velocity);
@@ -132,6 +134,7 @@ impl Dynamics {
         self.update(id, |body| body.enabled = false);
         let body = self.bodies.remove(id)?;
         self.body_keys.remove(body.key);
+        self.ignored.forget(id);
         body.colliders.iter().try_for_each(|&collider| colliders.remove(collider))
     }
 

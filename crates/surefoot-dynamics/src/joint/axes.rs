@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 use surefoot_core::State;
-use surefoot_math::{Vec3, clamp};
+use surefoot_math::{Quat, Vec3, clamp};
 
-use super::{Joint, JointKind, JointMotor};
+use super::{AxisDrive, Joint, JointKind, JointSpring, SpringTarget};
 use crate::{ConstraintDef, ConstraintKind};
 
-/// A measure of where the first frame is in the second. A number names an axis of the second.
+/// A measure of where the first frame is in the second. A number names an axis, and an angle wraps half a turn from
+/// its `middle`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Coordinate {
     Slide(usize),
@@ -16,20 +17,47 @@ pub(crate) enum Coordinate {
     Rotation(usize),
     /// A part of the turn from one x axis to the other, which stays small however they twist.
     Tilt(usize),
-    /// About the second x axis. It wraps half a turn from `middle`.
+    /// About the second x axis.
     Angle {
         middle: f64,
     },
-    /// About the first x axis.
-    Twist,
+    /// One of three turns in a row: about the second x, about y, and about the first z.
+    Cardan {
+        axis: usize,
+        middle: f64,
+    },
+    /// The rate of turning about the first x axis.
+    Spin,
+    /// What is left of the turn after the swing.
+    Twist {
+        middle: f64,
+    },
     /// The angle between the x axes.
     Swing,
+}
+
+/// A spring without its target.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spring {
+    pub frequency: f64,
+    pub damping_ratio: f64,
+    pub max_force: f64,
+}
+
+impl From<JointSpring> for Spring {
+    fn from(JointSpring { frequency, damping_ratio, max_force, .. }: JointSpring) -> Self {
+        Self { frequency, damping_ratio, max_force }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Goal {
     /// To keep this value.
     Lock(f64),
+    Spring {
+        spring: Spring,
+        target: f64,
+    },
     Motor {
         speed: f64,
         forces: [f64; 2],
@@ -43,12 +71,27 @@ pub(crate) struct Axis {
     pub coordinate: Coordinate,
     pub goal: Goal,
     pub limits: Option<[f64; 2]>,
+    /// Which of its joint's free motions it acts on.
+    motion: u8,
 }
 
 impl Axis {
     #[inline]
     pub fn is_locked(&self) -> bool {
         matches!(self.goal, Goal::Lock(_))
+    }
+
+    /// Where its force is kept between steps. It stays the same while other rows come and go.
+    #[inline]
+    fn slot(&self) -> Option<usize> {
+        let place = match self.goal {
+            Goal::Lock(_) => return None,
+            Goal::Motor { .. } => 0,
+            Goal::LowerLimit => 1,
+            Goal::UpperLimit => 2,
+            Goal::Spring { .. } => 3,
+        };
+        Some(4 * usize::from(self.motion) + place)
     }
 }
 
@@ -57,38 +100,73 @@ pub(crate) struct Axes {
     /// Whether the origins of the frames are held together.
     pub is_pinned: bool,
     /// Locks come first.
-    pub rows: SmallVec<[Axis; 8]>,
+    pub rows: Vec<Axis>,
+    /// A spring toward a rotation of the first frame in the second.
+    pub pose: Option<(Spring, Quat)>,
 }
 
 impl Axes {
     #[inline]
     pub fn set_joint(&mut self, joint: &Joint) {
-        use Coordinate::{Angle, Distance, Rotation, Slide, Swing, Tilt, Twist};
-        let (kind, limits, motor) = (joint.def.kind, joint.def.limits, joint.def.motor);
+        use Coordinate::{Angle, Distance, Rotation, Slide, Spin, Swing, Tilt, Twist};
+        let def = &joint.def;
+        let drive = AxisDrive { limits: def.limits, motor: def.motor, spring: def.spring };
         // A swing or a distance passes through zero and rises again, so a limit there must not stop it.
         let unsigned =
-            limits.map(|[least, most]| [if least > 0.0 { least } else { f64::NEG_INFINITY }, most]);
-        self.rows.clear();
-        self.is_pinned = matches!(kind, JointKind::Fixed | JointKind::Ball | JointKind::Hinge);
-        match kind {
-            JointKind::Fixed => self.lock(&[Rotation(0), Rotation(1), Rotation(2)], 0.0),
+            def.limits.map(|[least, most]| [if least > 0.0 { least } else { f64::NEG_INFINITY }, most]);
+        self.reset(matches!(def.kind, JointKind::Fixed | JointKind::Ball | JointKind::Hinge));
+        match def.kind {
+            JointKind::Fixed => self.lock([Rotation(0), Rotation(1), Rotation(2)], 0.0),
             JointKind::Ball => {
-                self.drive(Twist, motor, None);
-                self.drive(Swing, None, unsigned);
+                self.pose = def
+                    .spring
+                    .map(|spring| (spring.into(), pose_in_frame(&spring, joint.frames[0].rotation)));
+                self.drive(0, Spin, AxisDrive { motor: def.motor, ..AxisDrive::default() }, 0.0);
+                self.drive(0, Swing, AxisDrive { limits: unsigned, ..AxisDrive::default() }, 0.0);
+                let twist = AxisDrive { limits: def.twist_limits, ..AxisDrive::default() };
+                self.drive(1, Twist { middle: middle(&twist, 0.0) }, twist, 0.0);
             }
             JointKind::Hinge => {
-                self.lock(&[Tilt(1), Tilt(2)], 0.0);
-                let middle = limits.map_or(0.0, |[least, most]| 0.5 * (least + most));
-                self.drive(Angle { middle }, motor, limits);
+                self.lock([Tilt(1), Tilt(2)], 0.0);
+                self.drive(0, Angle { middle: middle(&drive, joint.angle) }, drive, 0.0);
             }
             JointKind::Slider => {
-                self.lock(&[Rotation(0), Rotation(1), Rotation(2), Slide(1), Slide(2)], 0.0);
-                self.drive(Slide(0), motor, limits);
+                self.lock([Rotation(0), Rotation(1), Rotation(2), Slide(1), Slide(2)], 0.0);
+                self.drive(0, Slide(0), drive, joint.length);
             }
-            JointKind::Distance if limits.is_none() && motor.is_none() => {
-                self.lock(&[Distance], joint.length)
+            JointKind::Distance if drive == AxisDrive::default() => self.lock([Distance], joint.length),
+            JointKind::Distance => {
+                self.drive(0, Distance, AxisDrive { limits: unsigned, ..drive }, joint.length)
             }
-            JointKind::Distance => self.drive(Distance, motor, unsigned),
+            JointKind::General => self.set_general(joint),
+        }
+    }
+
+    fn set_general(&mut self, joint: &Joint) {
+        let (slides, turns) = (joint.def.locks.translation, joint.def.locks.rotation);
+        let locked = |locks: [bool; 3]| (0..3).filter(move |&axis| locks[axis]);
+        self.is_pinned = slides == [true; 3];
+        match turns {
+            [true, true, true] => self.lock((0..3).map(Coordinate::Rotation), 0.0),
+            _ => self.lock(locked(turns).map(|axis| Coordinate::Cardan { axis, middle: 0.0 }), 0.0),
+        }
+        if !self.is_pinned {
+            self.lock(locked(slides).map(Coordinate::Slide), 0.0);
+        }
+        for (motion, &drive) in joint.drives.iter().flat_map(|drives| drives.iter()).enumerate() {
+            let (axis, target) = (motion % 3, drive.spring.map_or(0.0, |spring| target_of(&spring, 0.0)));
+            match motion < 3 {
+                true if !slides[axis] => self.drive(motion as u8, Coordinate::Slide(axis), drive, 0.0),
+                false if !turns[axis] => {
+                    self.drive(
+                        motion as u8,
+                        Coordinate::Cardan { axis, middle: middle(&drive, target) },
+                        drive,
+                        0.0,
+                    );
+                }
+                _ => {}
+            }
         }
     }
 
@@ -99,21 +177,35 @@ impl Axes {
             ConstraintKind::Angular => Coordinate::Angle { middle: 0.0 },
         };
         let goal = Goal::Motor { speed: def.target_velocity, forces: [def.min_force, def.max_force] };
-        self.is_pinned = false;
-        self.rows.clear();
-        self.rows.push(Axis { coordinate, goal, limits: None });
-    }
-
-    fn lock(&mut self, coordinates: &[Coordinate], value: f64) {
-        let lock = |&coordinate| Axis { coordinate, goal: Goal::Lock(value), limits: None };
-        self.rows.extend(coordinates.iter().map(lock));
+        self.reset(false);
+        self.rows.push(Axis { coordinate, goal, limits: None, motion: 0 });
     }
 
     #[inline]
-    fn drive(&mut self, coordinate: Coordinate, motor: Option<JointMotor>, limits: Option<[f64; 2]>) {
-        let mut add = |goal| self.rows.push(Axis { coordinate, goal, limits });
-        if let Some(JointMotor { target_velocity: speed, max_force }) = motor {
-            add(Goal::Motor { speed, forces: [-max_force, max_force] });
+    fn reset(&mut self, is_pinned: bool) {
+        (self.is_pinned, self.pose) = (is_pinned, None);
+        self.rows.clear();
+    }
+
+    fn lock(&mut self, coordinates: impl IntoIterator<Item = Coordinate>, value: f64) {
+        let lock = |coordinate| Axis { coordinate, goal: Goal::Lock(value), limits: None, motion: 0 };
+        self.rows.extend(coordinates.into_iter().map(lock));
+    }
+
+    #[inline(always)]
+    fn drive(
+        &mut self,
+        motion: u8,
+        coordinate: Coordinate,
+        AxisDrive { limits, motor, spring }: AxisDrive,
+        rest: f64,
+    ) {
+        let mut add = |goal| self.rows.push(Axis { coordinate, goal, limits, motion });
+        if let Some(spring) = spring {
+            add(Goal::Spring { spring: spring.into(), target: target_of(&spring, rest) });
+        }
+        if let Some(motor) = motor {
+            add(Goal::Motor { speed: motor.target_velocity, forces: [-motor.max_force, motor.max_force] });
         }
         if let Some([least, _]) = limits {
             if least.is_finite() {
@@ -124,44 +216,58 @@ impl Axes {
     }
 }
 
+fn middle(drive: &AxisDrive, otherwise: f64) -> f64 {
+    drive.limits.map_or(otherwise, |[least, most]| 0.5 * (least + most))
+}
+
+fn target_of(spring: &JointSpring, rest: f64) -> f64 {
+    if let SpringTarget::At(target) = spring.target { target } else { rest }
+}
+
+/// A pose of the body, as a rotation of its `frame`.
+fn pose_in_frame(spring: &JointSpring, frame: Quat) -> Quat {
+    let SpringTarget::Pose(pose) = spring.target else { return Quat::IDENTITY };
+    frame.inverse() * pose.try_normalize().unwrap_or(Quat::IDENTITY) * frame
+}
+
 /// The forces on a joint's body in the last substep, from which the next step starts.
-#[derive(Clone, Copy, Debug, Default, State)]
+#[derive(Clone, Debug, Default, State)]
 pub(crate) struct JointForces {
     /// What the locks give at the anchor, in the world.
     pub force: Vec3,
+    #[state(sparse)]
     pub torque: Vec3,
-    pub motor: f64,
-    pub lower: f64,
-    /// It is never positive.
-    pub upper: f64,
+    /// What a pose motor gives, in the world.
+    #[state(sparse)]
+    pub pose: Vec3,
+    /// For each free motion its motor's, its lower limit's, its upper limit's and its spring's. The missing are zero.
+    pub drives: SmallVec<[f64; 4]>,
     /// Whether the load is too great for the joint to be solved by itself.
     pub is_strained: bool,
 }
 
 impl JointForces {
     #[inline]
-    pub fn of(&self, goal: Goal) -> f64 {
-        match goal {
-            Goal::Lock(_) => 0.0,
-            Goal::Motor { forces: [least, most], .. } => clamp(self.motor, least, most),
-            Goal::LowerLimit => self.lower,
-            Goal::UpperLimit => self.upper,
+    pub fn of(&self, axis: &Axis) -> f64 {
+        let force = axis.slot().and_then(|slot| self.drives.get(slot).copied()).unwrap_or(0.0);
+        match axis.goal {
+            Goal::Motor { forces: [least, most], .. } => clamp(force, least, most),
+            _ => force,
         }
     }
 
     #[inline]
-    pub fn set(&mut self, goal: Goal, force: f64) {
-        match goal {
-            Goal::Lock(_) => {}
-            Goal::Motor { .. } => self.motor = force,
-            Goal::LowerLimit => self.lower = force,
-            Goal::UpperLimit => self.upper = force,
+    pub fn set(&mut self, axis: &Axis, force: f64) {
+        if let Some(slot) = axis.slot() {
+            self.drives.resize(self.drives.len().max(slot + 1), 0.0);
+            self.drives[slot] = force;
         }
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> {
-        [self.force.to_array(), self.torque.to_array(), [self.motor, self.lower, self.upper]]
+        [self.force, self.torque, self.pose]
             .into_iter()
-            .flatten()
+            .flat_map(Vec3::to_array)
+            .chain(self.drives.iter().copied())
     }
 }

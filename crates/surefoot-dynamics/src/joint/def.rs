@@ -2,9 +2,10 @@ use std::f64::consts::PI;
 
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Error, Result, State, limits};
-use surefoot_math::Vec3;
+use surefoot_math::{Pose, Vec3};
 
-use crate::constraint::{check_target_velocity, force_limit};
+use super::drive::{AxisDrive, JointAxis, JointMotor, JointSpring, check_limits, strength};
+use crate::Locks;
 use crate::link::Ends;
 
 /// What a joint leaves free, and so what its limits and its motor act on.
@@ -26,29 +27,43 @@ pub enum JointKind {
     /// All but the distance between two anchors. With limits it is a rope or a piston, and without, a rod.
     #[state(tag = 4)]
     Distance,
+    /// What its `locks` do not hold. Each free axis has a [drive](JointChange::Axis) of its own.
+    #[state(tag = 5)]
+    General,
 }
 
-/// Drives a joint's free motion.
+/// A joint as its two bodies carry it, whatever they have done since it was made.
 #[derive(Clone, Copy, Debug, PartialEq, State)]
 #[non_exhaustive]
-pub struct JointMotor {
-    /// In radians or metres a second. At 0 the motor is friction.
-    pub target_velocity: f64,
-    /// The greatest torque or force, either way. It may be infinite.
-    pub max_force: f64,
+pub struct JointFrames {
+    /// The anchor in the frame of `body`, with x along the axis.
+    pub body: Pose,
+    /// The same in the frame of `other`, or in the world. Angles and translations are 0 where the two agree.
+    pub other: Pose,
+    /// A rod's length, and where the spring of a distance joint or a slider rests. 0 by default.
+    pub length: f64,
+    /// A hinge's angle to within half a turn, from which it counts whole turns. 0 by default.
+    pub angle: f64,
 }
 
-impl JointMotor {
-    /// A motor that uses up to `max_force` to reach a velocity.
-    pub fn new(target_velocity: f64, max_force: f64) -> Self {
-        Self { target_velocity, max_force }
+impl JointFrames {
+    /// A frame on the body, and one on the other body or in the world.
+    pub fn new(body: Pose, other: Pose) -> Self {
+        Self { body, other, length: 0.0, angle: 0.0 }
     }
 
-    fn checked(self) -> Result<Self> {
-        check_target_velocity(self.target_velocity)?;
-        let max_force =
-            check::non_negative("max_force", force_limit("max_force", self.max_force)?, f64::MAX)?;
-        Ok(Self { max_force, ..self })
+    surefoot_core::setters! {
+        with_length => length: f64,
+        with_angle => angle: f64,
+    }
+
+    fn check(&self) -> Result<()> {
+        for frame in [self.body, self.other] {
+            check::vector("frames", frame.position, 4.0 * limits::MAX_POSITION)?;
+            check::rotation("frames", frame.rotation)?;
+        }
+        check::within("frames.length", self.length, -4.0 * limits::MAX_POSITION, 4.0 * limits::MAX_POSITION)?;
+        check::finite("frames.angle", self.angle).map(drop)
     }
 }
 
@@ -78,6 +93,24 @@ pub struct JointDef {
     pub user_data: u64,
     /// A number that no other joint has, which finds this one on any peer.
     pub key: Option<u64>,
+    /// What pulls a hinge, a slider or a distance joint toward a target, or a ball joint toward a pose.
+    #[state(since = 2)]
+    pub spring: Option<JointSpring>,
+    /// The least and the greatest twist of a ball joint about its axis, from −π to π.
+    #[state(since = 2)]
+    pub twist_limits: Option<[f64; 2]>,
+    /// It breaks in the first step whose mean force is greater, in newtons.
+    #[state(since = 2)]
+    pub break_force: Option<f64>,
+    /// It breaks in the first step whose mean torque about the anchor is greater, in newton metres.
+    #[state(since = 2)]
+    pub break_torque: Option<f64>,
+    /// The [axes](JointAxis) that a general joint holds, none by default.
+    #[state(since = 2)]
+    pub locks: Locks,
+    /// If given, these stand in place of the anchors and the axis.
+    #[state(since = 2)]
+    pub frames: Option<JointFrames>,
 }
 
 impl JointDef {
@@ -94,6 +127,12 @@ impl JointDef {
             collide_connected: false,
             user_data: 0,
             key: None,
+            spring: None,
+            twist_limits: None,
+            break_force: None,
+            break_torque: None,
+            locks: Locks::NONE,
+            frames: None,
         }
     }
 
@@ -122,6 +161,22 @@ impl JointDef {
         Self::new(JointKind::Distance, body, anchor.into(), Vec3::Y).with_other_anchor(other_anchor)
     }
 
+    /// A joint of any kind, by its frames in its two bodies.
+    pub fn from_frames(kind: JointKind, body: BodyId, frames: JointFrames) -> Self {
+        Self { frames: Some(frames), ..Self::new(kind, body, Vec3::ZERO, Vec3::Y) }
+    }
+
+    /// Holds some of the six axes between two frames, and leaves the rest free.
+    pub fn general(body: BodyId, frames: JointFrames, locks: Locks) -> Self {
+        Self { locks, ..Self::from_frames(JointKind::General, body, frames) }
+    }
+
+    /// Sets the least and the greatest twist of a ball joint.
+    #[must_use]
+    pub fn with_twist_limits(self, least: f64, greatest: f64) -> Self {
+        Self { twist_limits: Some([least, greatest]), ..self }
+    }
+
     /// Sets where it holds `other`.
     #[must_use]
     pub fn with_other_anchor(self, anchor: impl Into<Vec3>) -> Self {
@@ -146,6 +201,9 @@ impl JointDef {
         with_collide_connected => collide_connected: bool,
         with_user_data => user_data: u64,
         with_key => key: some u64,
+        with_spring => spring: some JointSpring,
+        with_break_force => break_force: some f64,
+        with_break_torque => break_torque: some f64,
     }
 
     /// This definition with a unit axis and a finite force, if every field is sound.
@@ -156,18 +214,44 @@ impl JointDef {
         check::position("other_anchor", self.other_anchor.unwrap_or_default())?;
         self.axis = check::direction("axis", self.axis)?;
         self.motor = self.motor.map(JointMotor::checked).transpose()?;
+        self.spring = self.spring.map(JointSpring::checked).transpose()?;
+        self.spring.iter().try_for_each(|spring| spring.check_target(self.kind == JointKind::Ball))?;
+        self.break_force = breaking("break_force", self.break_force)?;
+        self.break_torque = breaking("break_torque", self.break_torque)?;
+        self.frames.iter().try_for_each(JointFrames::check)?;
+        self.check_fits_kind()?;
         let range = match self.kind {
-            JointKind::Fixed if self.limits.is_some() || self.motor.is_some() => {
-                let field = if self.limits.is_some() { "limits" } else { "motor" };
-                return Err(Error::invalid(field, "cannot be set on a fixed joint"));
-            }
-            JointKind::Fixed | JointKind::Slider => [-limits::MAX_POSITION, limits::MAX_POSITION],
             JointKind::Ball => [0.0, PI],
             JointKind::Hinge => [-PI, PI],
             JointKind::Distance => [0.0, limits::MAX_POSITION],
+            _ => [-limits::MAX_POSITION, limits::MAX_POSITION],
         };
-        check_limits(self.limits, range)?;
+        check_limits("limits", self.limits, range)?;
+        check_limits("twist_limits", self.twist_limits, [-PI, PI])?;
         Ok(self)
+    }
+
+    fn check_fits_kind(&self) -> Result<()> {
+        let drives = [
+            ("limits", self.limits.is_some()),
+            ("motor", self.motor.is_some()),
+            ("spring", self.spring.is_some()),
+        ];
+        match (self.kind, drives.into_iter().find(|&(_, is_given)| is_given)) {
+            (JointKind::Fixed, Some((field, _))) => {
+                Err(Error::invalid(field, "cannot be set on a fixed joint"))
+            }
+            (JointKind::General, Some((field, _))) => {
+                Err(Error::invalid(field, "is set for each axis of a general joint"))
+            }
+            (kind, _) if kind != JointKind::Ball && self.twist_limits.is_some() => {
+                Err(Error::invalid("twist_limits", "can be set only on a ball joint"))
+            }
+            (kind, _) if kind != JointKind::General && self.locks != Locks::NONE => {
+                Err(Error::invalid("locks", "can be set only on a general joint"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn ends(&self) -> Ends {
@@ -175,17 +259,8 @@ impl JointDef {
     }
 }
 
-fn check_limits(limits: Option<[f64; 2]>, [low, high]: [f64; 2]) -> Result<()> {
-    let Some([least, greatest]) = limits else { return Ok(()) };
-    check::within("limits", least, low, high)?;
-    check::within("limits", greatest, low, high)?;
-    if least > greatest {
-        return Err(Error::invalid(
-            "limits",
-            format_args!("are {least:?} and {greatest:?}, but must ascend"),
-        ));
-    }
-    Ok(())
+fn breaking(field: &'static str, most: Option<f64>) -> Result<Option<f64>> {
+    most.map(|most| strength(field, most)).transpose()
 }
 
 /// One change to a joint.
@@ -204,6 +279,21 @@ pub enum JointChange {
     /// Sets the host's own number.
     #[state(tag = 3)]
     UserData(u64),
+    /// Sets or removes its spring.
+    #[state(tag = 4)]
+    Spring(Option<JointSpring>),
+    /// Sets or removes a ball joint's twist limits.
+    #[state(tag = 5)]
+    TwistLimits(Option<[f64; 2]>),
+    /// Sets the force at which it breaks, if any.
+    #[state(tag = 6)]
+    BreakForce(Option<f64>),
+    /// Sets the torque at which it breaks, if any.
+    #[state(tag = 7)]
+    BreakTorque(Option<f64>),
+    /// Sets what acts on one axis of a general joint.
+    #[state(tag = 8)]
+    Axis(JointAxis, AxisDrive),
 }
 
 impl JointChange {
@@ -212,9 +302,14 @@ impl JointChange {
     pub fn checked(self) -> Result<Self> {
         match self {
             Self::Limits(new) => {
-                check_limits(new, [-limits::MAX_POSITION, limits::MAX_POSITION]).map(|()| self)
+                check_limits("limits", new, [-limits::MAX_POSITION, limits::MAX_POSITION]).map(|()| self)
             }
             Self::Motor(motor) => motor.map(JointMotor::checked).transpose().map(Self::Motor),
+            Self::Spring(spring) => spring.map(JointSpring::checked).transpose().map(Self::Spring),
+            Self::TwistLimits(new) => check_limits("twist_limits", new, [-PI, PI]).map(|()| self),
+            Self::BreakForce(most) => breaking("break_force", most).map(Self::BreakForce),
+            Self::BreakTorque(most) => breaking("break_torque", most).map(Self::BreakTorque),
+            Self::Axis(axis, drive) => drive.checked(axis).map(|drive| Self::Axis(axis, drive)),
             Self::CollideConnected(_) | Self::UserData(_) => Ok(self),
         }
     }

@@ -1,11 +1,17 @@
 //! Joints, and the commands that make, change and destroy them.
 
 mod axes;
+mod breaking;
 mod def;
+mod drive;
 
-pub(crate) use axes::{Axes, Axis, Coordinate, Goal, JointForces};
-pub use def::{JointChange, JointDef, JointKind, JointMotor};
-use surefoot_core::{BodyId, JointId, Result, State};
+use std::f64::consts::TAU;
+
+pub(crate) use axes::{Axes, Axis, Coordinate, Goal, JointForces, Spring};
+pub use breaking::JointBreak;
+pub use def::{JointChange, JointDef, JointFrames, JointKind};
+pub use drive::{AxisDrive, JointAxis, JointMotor, JointSpring, SpringTarget};
+use surefoot_core::{BodyId, Error, JointId, Result, State};
 use surefoot_math::{Pose, Quat, Vec3, atan2};
 
 use crate::Dynamics;
@@ -17,11 +23,21 @@ pub struct Joint {
     def: JointDef,
     /// In the frames of its body and of the other, with x along the axis.
     pub(crate) frames: [Pose; 2],
-    /// How far apart the anchors were when it was made.
+    /// How far apart the anchors were when it was made, along the axis if it is a slider.
     pub(crate) length: f64,
     #[state(dropped(rows: [f64; 9], until = 2), since = 2, default = crate::format_1::put_by(rows))]
     pub(crate) forces: JointForces,
     pub(crate) motor_force: f64,
+    #[state(since = 2, sparse)]
+    pub(crate) force: Vec3,
+    #[state(since = 2, sparse)]
+    pub(crate) torque: Vec3,
+    /// Of a hinge without limits after the last step, whole turns included.
+    #[state(since = 2)]
+    pub(crate) angle: f64,
+    /// Of a general joint's axes, once it has any.
+    #[state(since = 2)]
+    pub(crate) drives: Option<Box<[AxisDrive; 6]>>,
 }
 
 impl Joint {
@@ -33,6 +49,31 @@ impl Joint {
     /// The mean force or torque of its motor, in the last step that solved it.
     pub fn motor_force(&self) -> f64 {
         self.motor_force
+    }
+
+    /// The mean force that it put on its body in the last step that solved it, in newtons.
+    pub fn force(&self) -> Vec3 {
+        self.force
+    }
+
+    /// Likewise the mean torque about its anchor, in newton metres.
+    pub fn torque(&self) -> Vec3 {
+        self.torque
+    }
+
+    /// Its frames in its two bodies.
+    pub fn frames(&self) -> JointFrames {
+        JointFrames::new(self.frames[0], self.frames[1]).with_length(self.length).with_angle(self.angle)
+    }
+
+    /// A definition that makes the same joint, wherever its bodies are. A general joint also needs its [drives](Self::drive).
+    pub fn local_def(&self) -> JointDef {
+        JointDef { frames: Some(self.frames()), ..self.def }
+    }
+
+    /// What acts on one axis of a general joint.
+    pub fn drive(&self, axis: JointAxis) -> AxisDrive {
+        self.drives.as_ref().map_or_else(AxisDrive::default, |drives| drives[axis as usize])
     }
 }
 
@@ -48,12 +89,20 @@ pub struct JointReading {
     pub axis: Vec3,
     /// How far the body has turned about the axis, from −π to π.
     pub angle: f64,
+    /// The same with the whole turns of a hinge that has no limits.
+    pub total_angle: f64,
     /// How far the body's axis has swung away from the other's, from 0 to π.
     pub swing: f64,
     /// How far the body's anchor is past the other along the axis.
     pub translation: f64,
     /// How far apart the anchors are.
     pub distance: f64,
+}
+
+/// An angle, with the whole turns that bring it nearest to another.
+#[inline]
+pub(crate) fn unwrapped(angle: f64, near: f64) -> f64 {
+    if (angle - near).abs() <= 0.5 * TAU { angle } else { angle + TAU * ((near - angle) / TAU).round() }
 }
 
 /// The angle between two unit vectors.
@@ -69,15 +118,20 @@ impl Dynamics {
         self.joints.check_room(1)?;
         self.joint_keys.check_free(def.key)?;
 
-        let rotation = Quat::from_rotation_arc(Vec3::X, def.axis);
-        let other_anchor = def.other_anchor.unwrap_or(def.anchor);
-        let frame = |anchor, body| Pose::new(anchor, rotation).relative_to(self.pose_of(body));
+        let JointFrames { body, other, length, angle } =
+            def.frames.unwrap_or_else(|| self.frames_at_anchors(&def));
+        let unit =
+            |frame: Pose| Pose::new(frame.position, frame.rotation.try_normalize().unwrap_or(Quat::IDENTITY));
         let id = self.joints.insert(Joint {
             def,
-            frames: [frame(def.anchor, Some(def.body)), frame(other_anchor, def.other)],
-            length: def.anchor.distance(other_anchor),
+            frames: [body, other].map(unit),
+            length,
             forces: JointForces::default(),
             motor_force: 0.0,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            angle: if def.kind == JointKind::Hinge && def.limits.is_none() { angle } else { 0.0 },
+            drives: None,
         });
         self.joint_keys.insert(def.key, id);
         self.attach_link(Link::Joint(id));
@@ -99,8 +153,22 @@ impl Dynamics {
             JointChange::Motor(motor) => def.motor = motor,
             JointChange::CollideConnected(collide) => def.collide_connected = collide,
             JointChange::UserData(user_data) => def.user_data = user_data,
+            JointChange::Spring(spring) => def.spring = spring,
+            JointChange::TwistLimits(limits) => def.twist_limits = limits,
+            JointChange::BreakForce(most) => def.break_force = most,
+            JointChange::BreakTorque(most) => def.break_torque = most,
+            JointChange::Axis(axis, drive) if def.kind == JointKind::General => {
+                let drive = drive.checked(axis)?;
+                self.joints[id].drives.get_or_insert_default()[axis as usize] = drive;
+            }
+            JointChange::Axis(..) => {
+                return Err(Error::invalid("axis", "can be driven only on a general joint"));
+            }
         }
         self.joints[id].def = def.checked()?;
+        if def.limits.is_some() {
+            self.joints[id].angle = 0.0;
+        }
         self.wake_ends(def.ends());
         Ok(())
     }
@@ -112,14 +180,16 @@ impl Dynamics {
 
     /// A joint's anchors in the world, its angle and its translation.
     pub fn read_joint(&self, id: JointId) -> Result<JointReading> {
-        let Joint { def, frames, .. } = self.joints.get(id)?;
-        let (own, other) = (self.pose_of(Some(def.body)) * frames[0], self.pose_of(def.other) * frames[1]);
+        let joint = self.joints.get(id)?;
+        let [own, other] = self.frames_of(joint);
+        let angle = (other.rotation.inverse() * own.rotation).twist_angle(Vec3::X);
         let (axis, gap) = (other.rotation * Vec3::X, own.position - other.position);
         Ok(JointReading {
             anchor: own.position,
             other_anchor: other.position,
             axis,
-            angle: (other.rotation.inverse() * own.rotation).twist_angle(Vec3::X),
+            angle,
+            total_angle: unwrapped(angle, joint.angle),
             swing: angle_between(axis, own.rotation * Vec3::X),
             translation: gap.dot(axis),
             distance: gap.length(),
@@ -134,6 +204,20 @@ impl Dynamics {
     /// The joint that has a key.
     pub fn find_joint(&self, key: u64) -> Option<JointId> {
         self.joint_keys.find(key)
+    }
+
+    /// In the world.
+    pub(crate) fn frames_of(&self, Joint { def, frames, .. }: &Joint) -> [Pose; 2] {
+        [self.pose_of(Some(def.body)) * frames[0], self.pose_of(def.other) * frames[1]]
+    }
+
+    fn frames_at_anchors(&self, def: &JointDef) -> JointFrames {
+        let (rotation, other_anchor) =
+            (Quat::from_rotation_arc(Vec3::X, def.axis), def.other_anchor.unwrap_or(def.anchor));
+        let frame = |anchor, body| Pose::new(anchor, rotation).relative_to(self.pose_of(body));
+        let gap = def.anchor - other_anchor;
+        JointFrames::new(frame(def.anchor, Some(def.body)), frame(other_anchor, def.other))
+            .with_length(if def.kind == JointKind::Slider { gap.dot(def.axis) } else { gap.length() })
     }
 
     pub(crate) fn pose_of(&self, body: Option<BodyId>) -> Pose {

@@ -9,6 +9,7 @@ use super::StepContext;
 use super::algebra::{inverse, to_matrix};
 use crate::Body;
 use crate::body::{capped, unlocked};
+use crate::water::Immersion;
 
 /// The slot of all that does not move.
 pub(crate) const WORLD: u32 = 0;
@@ -145,6 +146,14 @@ impl Bodies {
         let response =
             Response { inverse_mass, inverse_inertia, is_dynamic: true, has_changed: false, is_isotropic };
         self.push(velocity, response, motion)
+    }
+
+    pub fn immerse(&mut self, slot: u32, Immersion { lift, drag, flow }: Immersion, h: f64) {
+        let (response, motion) = (&self.responses[slot as usize], &mut self.motions[slot as usize]);
+        let pull = flow * response.inverse_mass.map(|inverse| if inverse > 0.0 { drag } else { 0.0 });
+        motion.gain = motion.gain.plus(response.to(lift, Vec3::ZERO), h);
+        motion.gain.linear += pull * h;
+        motion.kept = motion.kept.map(|kept| 1.0 / (1.0 / kept + h * drag));
     }
 
     /// How far a body has turned in the step.

@@ -11,6 +11,7 @@ mod joint;
 mod lanes;
 mod loads;
 mod restitution;
+mod rolling;
 #[cfg(test)]
 mod tests;
 
@@ -24,8 +25,9 @@ pub(crate) use joint::{Anchors, JointOutcome, Source};
 use lanes::Lanes;
 use loads::Loads;
 use restitution::Bounces;
+use rolling::Rollers;
 use surefoot_core::internal::Each;
-use surefoot_math::Vec3;
+use surefoot_math::{Mat3, Vec3};
 use wide::f32x4;
 
 use crate::contact::Forces;
@@ -99,6 +101,7 @@ pub(crate) struct Solver<L = f32x4> {
     joints: Joints,
     bounces: Bounces,
     loads: Loads,
+    rollers: Rollers,
     /// In the graph's order. It never shrinks, because batches are large and are filled in place.
     batches: Vec<Batch<L>>,
     /// The bodies' drifts, as contacts read them.
@@ -111,6 +114,7 @@ impl<L: Lanes> Solver<L> {
         self.graph.clear();
         self.joints.clear();
         self.bounces.clear();
+        self.rollers.clear();
     }
 
     #[inline]
@@ -121,6 +125,11 @@ impl<L: Lanes> Solver<L> {
         if touch.restitution > 0.0 {
             self.bounces.add(member);
         }
+    }
+
+    /// Has a contact resist the turns that `axes` keeps, with a torque of up to `lever` times its load.
+    pub fn add_roller(&mut self, touch: &Touch, slots: [u32; 2], (axes, lever): (Mat3, f64), h: f64) {
+        self.rollers.add(&self.bodies, slots, touch, axes, lever, h);
     }
 
     /// At least one of its bodies is dynamic.
@@ -192,6 +201,10 @@ impl<L: Lanes> Solver<L> {
     #[inline(always)]
     fn pass(&mut self, pass: Pass, context: &StepContext) {
         self.joints.solve_directly(&mut self.bodies, pass, context);
+        match pass {
+            Pass::WarmStart => self.rollers.warm_start(&mut self.bodies),
+            _ => self.rollers.solve(&mut self.bodies),
+        }
         let (mut done, mut wedges) = (0, 0);
         for (support, colour) in self.graph.colours() {
             for &joint in &colour.joints {

@@ -1,7 +1,10 @@
 //! Hands joints and constraints to the solver, and takes their forces back.
 
-use surefoot_core::BodyId;
+use std::borrow::Cow;
+
+use smallvec::smallvec;
 use surefoot_core::internal::Each;
+use surefoot_core::{BodyId, JointId};
 use surefoot_math::{Pose, Quat, Vec3};
 
 use super::awake_set::{ABSENT, AwakeSet};
@@ -95,7 +98,7 @@ impl Dynamics {
         edge: &LinkEdge,
         awake: &AwakeSet,
         axes: &mut Axes,
-    ) -> (Anchors, JointForces) {
+    ) -> (Anchors, Cow<'_, JointForces>) {
         let mut row = |def: &ConstraintDef, motor: f64| {
             axes.set_constraint(def);
             let frames = [
@@ -104,7 +107,7 @@ impl Dynamics {
             ];
             (
                 Anchors { gap: None, ..self.anchors(edge, awake, &frames) },
-                JointForces { motor, ..JointForces::default() },
+                Cow::Owned(JointForces { drives: smallvec![motor], ..JointForces::default() }),
             )
         };
         match edge.source {
@@ -117,7 +120,7 @@ impl Dynamics {
             Source::Link(Link::Joint(id)) => {
                 let joint = &self.joints[id];
                 axes.set_joint(joint);
-                (self.anchors(edge, awake, &joint.frames), joint.forces)
+                (self.anchors(edge, awake, &joint.frames), Cow::Borrowed(&joint.forces))
             }
         }
     }
@@ -150,15 +153,23 @@ impl Dynamics {
     }
 
     #[inline]
-    pub(super) fn store_forces(&mut self, JointOutcome { source, forces, mean_motor_force }: JointOutcome) {
+    pub(super) fn store_forces(
+        &mut self,
+        JointOutcome { source, forces, mean_motor_force, mean }: JointOutcome,
+        unsettled: &mut Vec<JointId>,
+    ) {
         match source {
             Source::Link(Link::Joint(id)) => {
                 let joint = &mut self.joints[id];
                 (joint.forces, joint.motor_force) = (forces, mean_motor_force);
+                (joint.force, joint.torque) = (mean.linear, mean.angular);
+                if joint.needs_settling() {
+                    unsettled.push(id);
+                }
             }
             Source::Link(Link::Constraint(id)) => {
                 let constraint = &mut self.constraints[id];
-                (constraint.warm_force, constraint.force) = (forces.motor, mean_motor_force);
+                (constraint.warm_force, constraint.force) = (forces.drives[0], mean_motor_force);
             }
             Source::StepConstraint(index) => self.step_forces[index] = mean_motor_force,
         }

@@ -14,6 +14,7 @@ mod overlaps;
 mod packets;
 mod pair_frame;
 mod pair_limit;
+mod rolling;
 mod scene;
 mod seams;
 mod solver_set;
@@ -34,7 +35,7 @@ use surefoot_core::{Error, Result, limits};
 
 use crate::contact::Contact;
 use crate::solver::StepContext;
-use crate::{ContactEvent, Dynamics};
+use crate::{ContactEvent, Dynamics, JointBreak};
 
 /// The memory that steps work in, and the events of the last one. It is not state: any one will do.
 #[derive(Debug, Default)]
@@ -45,6 +46,7 @@ pub struct Workspace {
     solvers: SolverSet,
     continuous: Continuous,
     events: Vec<ContactEvent>,
+    breaks: Vec<JointBreak>,
 }
 
 impl Workspace {
@@ -53,9 +55,15 @@ impl Workspace {
         &self.events
     }
 
+    /// The joints that broke in the last step, in the same order on every peer.
+    pub fn broken_joints(&self) -> &[JointBreak] {
+        &self.breaks
+    }
+
     /// Forgets the last step's events, as after a restore.
     pub fn clear_events(&mut self) {
         self.events.clear();
+        self.breaks.clear();
     }
 }
 
@@ -82,10 +90,10 @@ impl Dynamics {
         Self::check_step(dt, substeps)?;
         check::float_mode()?;
         self.check_pairs(colliders)?;
-        let (context, Workspace { awake, broad, narrow, solvers, continuous, events }) =
+        let (context, Workspace { awake, broad, narrow, solvers, continuous, events, breaks }) =
             (StepContext::new(dt, substeps), workspace);
 
-        self.begin_step(dt);
+        self.begin_step(colliders, dt);
         broad.run(self, colliders, awake, dt);
         let scene = Scene { dynamics: self, colliders, awake };
         narrow.run(scene, &broad.pairs);
@@ -97,10 +105,10 @@ impl Dynamics {
         self.keep_contacts(narrow, &mut solvers.restless);
         self.sleep_islands(&mut solvers.islands, &mut solvers.restless);
         self.step_constraints.clear();
-        Ok(())
+        self.settle_joints(&mut solvers.unsettled_joints, breaks)
     }
 
-    fn begin_step(&mut self, dt: f64) {
+    fn begin_step(&mut self, colliders: &Colliders, dt: f64) {
         (self.step_count, self.last_dt) = (self.step_count.wrapping_add(1), dt);
         self.step_forces.clear();
         self.step_forces.resize(self.step_constraints.len(), 0.0);
@@ -108,6 +116,7 @@ impl Dynamics {
             self.wake_sleeping(self.step_constraints[index].ends());
         }
         self.aim_kinematic_bodies(dt);
+        self.wake_in_moving_water(colliders);
         self.awake.sort_unstable();
     }
 

@@ -29,6 +29,7 @@ pub(super) struct ContactEdge {
     /// Whether its points are those of an impact to come.
     pub is_forecast: bool,
     pub is_wedged: bool,
+    pub resists_rolling: bool,
 }
 
 /// The contacts of a run of pairs.
@@ -175,6 +176,10 @@ impl NarrowPhase {
                 || frame.colliders[1].owner().mobility == Mobility::Character,
             is_forecast: time > 0.0,
             is_wedged: false,
+            resists_rolling: frame
+                .colliders
+                .iter()
+                .any(|collider| collider.def().material.rolling_resistance > 0.0),
         });
         self.touches.push(touch);
     }

@@ -35,6 +35,7 @@ impl<'a> Scene<'a> {
         other.body() != id
             && own.collides_with(other)
             && self.placed(other).is_none_or(|placed| placed.drive != Drive::Placed { passes: Some(id) })
+            && self.dynamics.passed_by(id).binary_search(&other.body()).is_err()
             && !self.dynamics.is_joined(body, other.body())
     }
 

@@ -1,19 +1,22 @@
 //! Deals the islands out to solvers, and gathers what they found.
 
-use surefoot_core::BodyId;
 use surefoot_core::internal::Each;
+use surefoot_core::{BodyId, JointId};
 use surefoot_math::{Quat, Vec3};
 
 use super::awake_set::ABSENT;
 use super::links::LinkEdge;
 use super::narrow_phase::NarrowPhase;
 use super::overlaps::Overlaps;
+use super::rolling;
 use super::scene::Scene;
 use super::wedges::Wedges;
 use crate::Dynamics;
 use crate::disjoint_sets::DisjointSets;
 use crate::joint::Axes;
 use crate::solver::{Anchors, Solver, Spatial, StepContext, Support, WORLD};
+use crate::tolerances::{CONTACT_MARGIN, SLOP};
+use crate::water::Floater;
 
 /// A solver takes whole islands until it has this many bodies: enough to fill its lanes, and few enough to stay
 /// in the cache and to share out among threads. No result depends on it.
@@ -40,6 +43,8 @@ pub(super) struct SolverSet {
     pub restless: Vec<bool>,
     /// What each touch gave along its normal.
     pub impulses: Vec<f32>,
+    /// Those that have broken, or whose turns must be counted.
+    pub unsettled_joints: Vec<JointId>,
     /// It never shrinks, so that each keeps its memory.
     solvers: Vec<Solver>,
     in_use: usize,
@@ -53,6 +58,10 @@ pub(super) struct SolverSet {
     /// The contact edges in the order in which they get their colours.
     edge_order: Vec<u32>,
     links: Vec<LinkEdge>,
+    /// For each body, whether it touches or is linked to anything.
+    is_held: Vec<bool>,
+    /// Of the link in hand.
+    axes: Axes,
     overlaps: Overlaps,
     wedges: Wedges,
 }
@@ -65,6 +74,9 @@ impl SolverSet {
         self.overlaps.bound(scene, narrow, &mut self.islands, context);
         self.wedges.mark(narrow, scene.awake.len());
         self.seat_bodies(scene, context);
+        if scene.colliders.fluid_count() > 0 {
+            self.immerse(scene, narrow, context);
+        }
         self.deal_links(scene, context);
         self.deal_contacts(scene, narrow, context);
     }
@@ -73,6 +85,7 @@ impl SolverSet {
     pub fn solve(&mut self, dynamics: &mut Dynamics, narrow: &mut NarrowPhase, context: &StepContext) {
         let solvers = &mut self.solvers[..self.in_use];
         super::threads::for_each(solvers, |_, solver| solver.run(&narrow.touches, context));
+        self.unsettled_joints.clear();
         self.impulses.resize(narrow.touches.len(), 0.0);
         for solver in solvers {
             solver.for_each_outcome(context, |touch, outcome| {
@@ -80,7 +93,9 @@ impl SolverSet {
                 self.impulses[touch] = outcome.impulse;
             });
             solver.bounce_impulses().for_each(|(touch, impulse)| self.impulses[touch] += impulse);
-            solver.joint_outcomes(context).for_each(|outcome| dynamics.store_forces(outcome));
+            solver
+                .joint_outcomes(context)
+                .for_each(|outcome| dynamics.store_forces(outcome, &mut self.unsettled_joints));
         }
     }
 
@@ -200,7 +215,7 @@ impl SolverSet {
     fn deal_links(&mut self, Scene { dynamics, awake, .. }: Scene<'_>, context: &StepContext) {
         self.restless.clear();
         self.restless.resize(awake.len(), false);
-        let mut axes = Axes::default();
+        let mut axes = std::mem::take(&mut self.axes);
         for index in 0..self.links.len() {
             let link = self.links[index];
             let leader = link.places[usize::from(!awake.is_dynamic(link.places[0]))] as usize;
@@ -217,6 +232,36 @@ impl SolverSet {
                 context.h,
             );
         }
+        self.axes = axes;
+    }
+
+    fn immerse(
+        &mut self,
+        Scene { dynamics, colliders, awake }: Scene<'_>,
+        narrow: &NarrowPhase,
+        context: &StepContext,
+    ) {
+        self.is_held.clear();
+        self.is_held.resize(awake.len(), false);
+        let touching =
+            narrow.edges.iter().filter(|edge| edge.separation < SLOP as f32).map(|edge| edge.places);
+        for place in touching
+            .chain(self.links.iter().map(|link| link.places))
+            .flatten()
+            .filter(|&place| place != ABSENT)
+        {
+            self.is_held[place as usize] = true;
+        }
+        for (place, motion) in awake.bodies.iter().enumerate().filter(|(_, motion)| motion.is_dynamic) {
+            let (body, Seat { solver, slot }) = (&dynamics.bodies[awake.ids[place]], self.seats[place]);
+            if let Some(floater) = Floater::new(body, dynamics, colliders, motion.travel + CONTACT_MARGIN) {
+                self.solvers[solver as usize].bodies.immerse(
+                    slot,
+                    floater.immersion(!self.is_held[place], context),
+                    context.h,
+                );
+            }
+        }
     }
 
     fn deal_contacts(&mut self, scene: Scene<'_>, narrow: &NarrowPhase, context: &StepContext) {
@@ -232,6 +277,16 @@ impl SolverSet {
                 }
                 Support::Static | Support::Wedge => WORLD,
             };
+            if edge.resists_rolling {
+                let (touch, pair) =
+                    (&narrow.touches[index as usize], narrow.contacts[edge.contact as usize].pair);
+                let colliders = [pair.first, pair.second].map(|id| &scene.colliders[id]);
+                if let Some(resistance) =
+                    rolling::resistance(colliders, touch.normal.into(), touch.friction.into())
+                {
+                    self.solvers[solver as usize].add_roller(touch, [slot, second], resistance, context.h);
+                }
+            }
             self.solvers[solver as usize].add_contact(
                 index,
                 &narrow.touches[index as usize],

@@ -60,6 +60,8 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
     "voxel" on BODY | COLLIDER => Action::Voxels(value.table(shape::voxel_cell)?),
 
     "mass" on DYNAMIC | MOTOR => change(value, BodyChange::Mass(value.read()?))?,
+    "center_of_mass" on DYNAMIC => change(value, BodyChange::CenterOfMass(value.read()?))?,
+    "ignore" on BODY => Action::Ignore(body::ignored(value, context.registry)?),
     "linear_damping" on DYNAMIC | MOTOR | FLOATING => Action::LinearDamping(value.read()?),
     "angular_damping" on DYNAMIC | MOTOR | FLOATING => Action::AngularDamping(value.read()?),
     "gravity_scale" on DYNAMIC | MOTOR | FLOATING => change(value, BodyChange::GravityScale(value.read()?))?,
@@ -83,6 +85,10 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
 
     "limits" on JOINT => Action::Joint(value.accept(JointChange::Limits(value.read()?).checked())?),
     "motor" on JOINT => Action::Joint(value.accept(JointChange::Motor(value.read()?).checked())?),
+    "spring" on JOINT => Action::Joint(value.accept(JointChange::Spring(value.read()?).checked())?),
+    "twist_limits" on JOINT => Action::Joint(value.accept(JointChange::TwistLimits(value.read()?).checked())?),
+    "break_force" on JOINT => Action::Joint(value.accept(JointChange::BreakForce(value.read()?).checked())?),
+    "break_torque" on JOINT => Action::Joint(value.accept(JointChange::BreakTorque(value.read()?).checked())?),
     "collide_connected" on JOINT => Action::Joint(JointChange::CollideConnected(value.read()?)),
     "drive" on CONSTRAINT => Action::Constraint(value.table(drive)?),
 

@@ -1,6 +1,9 @@
 //! `[[body]]` and `[[body.collider]]`.
 
 use surefoot_collision::ColliderDef;
+use surefoot_collision::Fluid;
+use surefoot_core::internal::check;
+use surefoot_core::limits;
 use surefoot_dynamics::{BodyDef, Locks};
 
 use super::registry::Identity;
@@ -21,6 +24,7 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
             velocity,
             angular_velocity,
             mass,
+            center_of_mass,
             linear_damping,
             angular_damping,
             gravity_scale,
@@ -31,6 +35,8 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
             key,
         }
     );
+    // Its names may be those of later objects, and are read after all of them.
+    table.value("ignore");
     // Other engines must be asked to sweep a body against moving ones. Here every body is.
     table.get::<bool>("bullet")?;
     let (surface, colliders) = (surface(table)?, table.tables("collider")?);
@@ -84,12 +90,27 @@ pub(super) fn surface(table: &mut Table<'_>) -> Result<Patch<ColliderDef>> {
             density: material.density,
             surface_velocity: material.surface_velocity,
             material: material.index,
+            rolling_resistance: material.rolling_resistance,
+            fluid,
             layers,
             mask,
             sensor,
             one_way,
         }
     ))
+}
+
+/// The bodies and characters that a list names.
+pub(super) fn ignored(value: Value<'_>, registry: &Registry) -> Result<Vec<ObjectIndex>> {
+    let names: Vec<Value<'_>> = value.read()?;
+    value.accept(check::count("ignore", names.len(), limits::MAX_IGNORED))?;
+    names.into_iter().map(|name| registry.find(name, &["body", "character"])).collect()
+}
+
+impl FromValue<'_> for Box<Fluid> {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        value.table(|table| Ok(Self::new(fields!(table, Fluid::default(), Fluid { density, drag, flow }))))
+    }
 }
 
 impl FromValue<'_> for Locks {

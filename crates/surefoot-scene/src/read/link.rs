@@ -1,7 +1,7 @@
 //! `[[joint]]` and `[[constraint]]`.
 
 use surefoot_core::BodyId;
-use surefoot_dynamics::{ConstraintDef, JointDef, JointKind, JointMotor};
+use surefoot_dynamics::{ConstraintDef, JointDef, JointKind, JointMotor, JointSpring, SpringTarget};
 use surefoot_math::Vec3;
 
 use super::registry::Identity;
@@ -25,7 +25,19 @@ pub(super) fn read_joint(table: &mut Table<'_>, registry: &mut Registry) -> Resu
     let def = fields!(
         table,
         def,
-        JointDef { other_anchor, axis, limits, motor, collide_connected, user_data, key }
+        JointDef {
+            other_anchor,
+            axis,
+            limits,
+            motor,
+            collide_connected,
+            user_data,
+            key,
+            spring,
+            twist_limits,
+            break_force,
+            break_torque
+        }
     );
     table.accept(def.checked())?;
     registry.add(table, identity, Plan::Joint(ends, def)).map(drop)
@@ -57,5 +69,21 @@ fn ends(table: &mut Table<'_>, registry: &Registry) -> Result<(Ends, Identity)> 
 impl FromValue<'_> for JointMotor {
     fn from_value(value: Value<'_>) -> Result<Self> {
         value.table(|table| Ok(Self::new(table.require("target_velocity")?, table.require("max_force")?)))
+    }
+}
+
+impl FromValue<'_> for JointSpring {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        value.table(|table| {
+            let spring = Self::new(table.require("frequency")?);
+            Ok(fields!(table, spring, JointSpring { damping_ratio, target, max_force }))
+        })
+    }
+}
+
+impl FromValue<'_> for SpringTarget {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        let is_rotation = value.is_table() || value.read::<Vec<Value<'_>>>().is_ok();
+        if is_rotation { value.read().map(Self::Pose) } else { value.read().map(Self::At) }
     }
 }

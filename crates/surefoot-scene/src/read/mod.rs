@@ -78,7 +78,9 @@ fn read_script(table: &mut Table<'_>, open: OpenLevel<'_>) -> Result<Script> {
     // A misspelt heading would otherwise show as an unknown name further down.
     table.refuse_unknown_keys()?;
     let mut registry = Registry::default();
+    let mut lists = Vec::new();
     for value in bodies? {
+        lists.extend(value.peek("ignore").map(|list| (registry.objects.len(), list)));
         value.table(|table| body::read(table, &mut registry, open))?;
     }
     for (number, value) in characters?.into_iter().enumerate() {
@@ -94,6 +96,11 @@ fn read_script(table: &mut Table<'_>, open: OpenLevel<'_>) -> Result<Script> {
         event::read_all(&events?, &registry, open)?.into_iter().partition(|event| event.every.is_some());
     single_events.sort_by_key(|event| event.tick);
 
+    let ignored = lists
+        .into_iter()
+        .map(|(index, list)| Ok((index, body::ignored(list, &registry)?)))
+        .collect::<Result<_>>()?;
+
     let Registry { objects, by_name } = registry;
     let mut appearances = indices_of(&objects, |_| true);
     appearances.sort_by_key(|&index| objects[index].appears);
@@ -108,6 +115,7 @@ fn read_script(table: &mut Table<'_>, open: OpenLevel<'_>) -> Result<Script> {
         step_constraints: indices_of(&objects, |plan| matches!(plan, Plan::StepConstraint(..))),
         objects,
         by_name,
+        ignored,
         single_events,
         repeating_events,
     })

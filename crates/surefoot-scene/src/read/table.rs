@@ -124,8 +124,8 @@ macro_rules! patch {
         })*
         patch
     }};
-    (@set $target:ident, $value:ident, $key:ident) => { $target.$key = $value };
-    (@set $target:ident, $value:ident, $key:ident, $($path:ident).+) => { $target.$($path).+ = $value };
+    (@set $target:ident, $value:ident, $key:ident) => { $target.$key = Clone::clone(&$value) };
+    (@set $target:ident, $value:ident, $key:ident, $($path:ident).+) => { $target.$($path).+ = Clone::clone(&$value) };
 }
 
 /// As [`patch`], applied at once to `$start`.

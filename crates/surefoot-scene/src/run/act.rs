@@ -90,6 +90,7 @@ impl Runner {
             Action::Target(ref pose) => BodyChange::Target(pose.on(body.pose())?),
             Action::LinearDamping(linear) => BodyChange::Damping { linear, angular: body.angular_damping() },
             Action::AngularDamping(angular) => BodyChange::Damping { linear: body.linear_damping(), angular },
+            Action::Ignore(ref others) => return self.world.set_ignored(id, self.living_bodies(others)),
             _ => return self.act_on_collider(self.collider_for(id, action)?, action),
         };
         self.world.change_body(id, change)

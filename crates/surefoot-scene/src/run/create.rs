@@ -20,7 +20,26 @@ impl Runner {
             self.settle(Some(index), result, |error| object.origin.of(error))?;
             self.note_name(index);
         }
+        self.ignore_appearing()
+    }
+
+    /// A body's list takes in each object once both of them exist.
+    fn ignore_appearing(&mut self) -> Result<(), SceneError> {
+        let (script, tick) = (Arc::clone(&self.scene.script), self.host.next_tick);
+        for (index, others) in script.ignored.iter().filter(|_| !script.appearing_at(tick).is_empty()) {
+            let is_due =
+                |other: &usize| script.objects[*index].appears.max(script.objects[*other].appears) == tick;
+            let mut list = self.living_bodies(&Vec::from_iter(others.iter().copied().filter(is_due)));
+            let Some(body) = self.body_of(*index).ok().filter(|_| !list.is_empty()) else { continue };
+            list.extend(self.world.dynamics().ignored(body));
+            let result = self.world.set_ignored(body, list);
+            self.settle(Some(*index), result, |error| script.objects[*index].origin.of(error))?;
+        }
         Ok(())
+    }
+
+    pub(super) fn living_bodies(&self, objects: &[ObjectIndex]) -> Vec<BodyId> {
+        objects.iter().filter_map(|&index| self.body_of(index).ok()).collect()
     }
 
     fn create(&mut self, index: ObjectIndex, plan: &Plan) -> Result<Binding> {

@@ -67,7 +67,7 @@ impl World {
     pub fn set_stance(&mut self, character: CharacterId, half_height: f64, radius: f64) -> Result<()> {
         let result = self.edit(|view| {
             view.change_character(character, |view, changed| {
-                changed.character.set_stance(&view.colliders, half_height, radius)
+                changed.character.set_stance_among(&view.colliders, &SolverBodies(view), half_height, radius)
             })
         });
         self.conclude(result, || Command::SetStance { character, half_height, radius })

@@ -93,6 +93,10 @@ impl Bodies for SolverBodies<'_> {
         self.0.machines.longest_travel()
     }
 
+    fn passed_by(&self, body: BodyId) -> &[BodyId] {
+        self.0.dynamics.passed_by(body)
+    }
+
     fn key(&self, body: BodyId) -> Option<u64> {
         self.0.dynamics.try_body(body)?.key()
     }

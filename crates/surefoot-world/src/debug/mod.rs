@@ -36,6 +36,8 @@ pub enum DebugKind {
     Constraint,
     /// The normal of a character's ground.
     Ground,
+    /// The outline of a body of water, and its flow in a second along the middle of its surface.
+    Fluid,
 }
 
 /// One segment, in the world.
@@ -62,6 +64,7 @@ impl DebugLine {
             DebugKind::Sensor => [0.95, 0.95, 0.3],
             DebugKind::Contact => [1.0, 0.2, 0.2],
             DebugKind::Constraint => [0.85, 0.4, 1.0],
+            DebugKind::Fluid => [0.2, 0.6, 0.95],
             DebugKind::Ground => [0.2, 1.0, 0.3],
         }
     }
@@ -121,6 +124,10 @@ impl View {
             for (_, collider) in self.colliders.iter().filter(|(_, collider)| collider.is_enabled()) {
                 let kind = self.kind_of(collider);
                 outline_collider(collider, options.region, &mut |from, to| draw(kind, from, to));
+                if let Some(fluid) = &collider.def().fluid {
+                    let middle = collider.pose() * (Vec3::Y * collider.shape().bounds().max.y);
+                    draw(kind, middle, middle + collider.owner().pose.rotation * fluid.flow);
+                }
             }
         }
         if options.contacts {
@@ -143,6 +150,7 @@ impl View {
 
     fn kind_of(&self, collider: &Collider) -> DebugKind {
         match collider.owner().mobility {
+            _ if collider.def().fluid.is_some() => DebugKind::Fluid,
             _ if collider.def().sensor => DebugKind::Sensor,
             Mobility::Kinematic => DebugKind::Kinematic,
             Mobility::Character => DebugKind::Character,

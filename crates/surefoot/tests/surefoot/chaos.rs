@@ -78,6 +78,17 @@ fn body_command(world: &mut World, dice: &mut Dice) -> Result<()> {
             let grids = world.colliders().iter().filter(|(_, it)| !it.shape().is_convex());
             world.edit_voxels(dice.id(grids, ColliderId::from_bits), dice.voxel_edit())
         }
+        12 => {
+            let others = [(); 2].map(|()| dice.id(world.bodies(), BodyId::from_bits));
+            world.set_ignored(body, &others[..dice.0.u32(0..3) as usize])
+        }
+        13 => world.change_body(body, BodyChange::CenterOfMass(Some(dice.vector(0.3)))),
+        14 => {
+            let fluid =
+                surefoot::Fluid::default().with_density(dice.mostly(1000.0)).with_drag(dice.mostly(2.0));
+            let water = ColliderDef::new(Shape::cuboid([dice.mostly(4.0), 1.0, 4.0])?);
+            world.add_collider(body, water.with_fluid(fluid.with_flow(dice.vector(1.0)))).map(drop)
+        }
         _ => world.change_body(body, dice.body_change()),
     }
 }
@@ -97,7 +108,11 @@ fn link_command(world: &mut World, dice: &mut Dice) -> Result<()> {
         JointDef::distance(body, anchor, anchor + axis),
     ]);
     (row.other, def.other, def.key) = (other, other, dice.key());
-    match dice.0.u32(0..9) {
+    let spring = surefoot::JointSpring::new(dice.mostly(2.0)).with_damping_ratio(dice.mostly(0.5));
+    match dice.0.u32(0..12) {
+        9 => world.change_joint(joint, JointChange::Spring(Some(spring.with_max_force(dice.force())))),
+        10 => world.change_joint(joint, JointChange::TwistLimits(Some([-dice.size(), dice.size()]))),
+        11 => world.change_joint(joint, JointChange::BreakForce(Some(dice.force()))),
         0 => world.create_constraint(row).map(drop),
         1 => world.set_constraint(constraint, row),
         2 => world.destroy_constraint(constraint),

@@ -45,6 +45,10 @@ pub(super) struct JointConstraint {
     pub error: Spatial,
     /// What the locks give the first body in a substep.
     pub lock: Spatial,
+    /// What all of it has given in the substeps so far.
+    pub total: Spatial,
+    /// Its pose motor's index.
+    pub pose: Option<u32>,
     pub is_pinned: bool,
     pub is_strained: bool,
     /// Whether its locks are left to the direct solver.
@@ -68,6 +72,8 @@ impl JointConstraint {
             pin_mass: Mat3::ZERO,
             error,
             lock,
+            total: Spatial::default(),
+            pose: None,
             is_pinned,
             is_strained,
             is_direct: false,
@@ -108,7 +114,8 @@ impl JointConstraint {
         if self.is_pinned {
             (self.error.linear, self.lock.linear) = (gap, held.linear);
             let responses = slots.each(|slot| &bodies.responses[slot]);
-            if !(has_moved && rows.is_empty() && self.pin_mass_holds(responses, turns)) {
+            if !(has_moved && rows.is_empty() && self.pose.is_none() && self.pin_mass_holds(responses, turns))
+            {
                 self.pin_mass = pin_mass(responses, &self.arms);
             }
         }
@@ -120,7 +127,9 @@ impl JointConstraint {
                 if let Goal::Lock(wanted) = row.axis.goal {
                     self.error =
                         self.error.plus(row.direction, frames.position(row.axis.coordinate) - wanted);
-                    self.lock = self.lock.plus(row.direction, row.direction.dot(held));
+                    self.lock = self
+                        .lock
+                        .plus(row.direction, row.direction.dot(held) / row.direction.dot(row.direction));
                 }
             }
             self.steady_rope(rows, gap, bodies, context);
@@ -160,9 +169,10 @@ impl JointConstraint {
         if row.mass == 0.0 {
             row.impulse = 0.0;
         }
-        if let Some([least, greatest]) = row.axis.limits {
-            let position = frames.position(row.axis.coordinate);
-            row.room = [position - least, greatest - position];
+        if row.axis.limits.is_some() || matches!(row.axis.goal, Goal::Spring { .. }) {
+            let [least, greatest] = row.axis.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+            row.position = frames.position(row.axis.coordinate);
+            row.room = [row.position - least, greatest - row.position];
         }
     }
 
@@ -211,9 +221,14 @@ impl JointConstraint {
             bodies.apply(self.slots, &self.arms, impulse);
         }
         drives.iter_mut().for_each(|row| self.drive(row, bodies, pass, context));
+        if pass == Pass::Relax {
+            self.total = drives
+                .iter()
+                .fold(self.total.plus(self.lock, 1.0), |sum, row| sum.plus(row.direction, row.impulse));
+        }
     }
 
-    /// Solves a motor or a limit.
+    /// Solves a spring, a motor or a limit.
     fn drive(&mut self, row: &mut Row, bodies: &mut Bodies, pass: Pass, context: &StepContext) {
         let soft = context.joint;
         // The fastest that it may approach a limit, which is a speed away from one that it has passed.
@@ -228,18 +243,43 @@ impl JointConstraint {
             Goal::Motor { speed, forces } => (min(max(speed, -allowed(back)), allowed(ahead)), 0.0, forces),
             Goal::LowerLimit => (-allowed(back), leak(back), [0.0, limits::MAX_FORCE]),
             Goal::UpperLimit => (allowed(ahead), leak(ahead), [-limits::MAX_FORCE, 0.0]),
-            Goal::Lock(_) => return,
+            // Its impulse is a force over the substep, which is not for relaxing to take back.
+            Goal::Spring { spring, target } if pass == Pass::Solve => {
+                let [of_speed, of_error] = spring.factors(context.h);
+                let speed = row.reduced.dot(Bodies::relative(&bodies.velocities, self.slots, &self.arms));
+                let wanted = row.impulse * of_speed
+                    - row.mass * (speed * of_speed + (row.position - target) * of_error);
+                return self.set_impulse(row, wanted, [-spring.max_force, spring.max_force], bodies, context);
+            }
+            Goal::Spring { .. } | Goal::Lock(_) => return,
         };
-        if row.mass > 0.0 {
-            let speed = row.reduced.dot(Bodies::relative(&bodies.velocities, self.slots, &self.arms));
-            let wanted = (row.impulse + row.mass * (target - speed)) / (1.0 + leak);
-            let change = clamp(wanted, forces[0] * context.h, forces[1] * context.h) - row.impulse;
+        let speed = row.reduced.dot(Bodies::relative(&bodies.velocities, self.slots, &self.arms));
+        self.set_impulse(
+            row,
+            (row.impulse + row.mass * (target - speed)) / (1.0 + leak),
+            forces,
+            bodies,
+            context,
+        );
+        if pass == Pass::Relax {
+            row.total += row.impulse;
+        }
+    }
+
+    #[inline]
+    fn set_impulse(
+        &mut self,
+        row: &mut Row,
+        wanted: f64,
+        forces: [f64; 2],
+        bodies: &mut Bodies,
+        context: &StepContext,
+    ) {
+        let change = clamp(wanted, forces[0] * context.h, forces[1] * context.h) - row.impulse;
+        if row.mass > 0.0 && change != 0.0 {
             row.impulse += change;
             self.lock = self.lock.plus(row.reduced.plus(row.direction, -1.0), change);
             bodies.apply(self.slots, &self.arms, row.reduced.scaled(change));
-        }
-        if pass == Pass::Relax {
-            row.total += row.impulse;
         }
     }
 }
@@ -247,7 +287,7 @@ impl JointConstraint {
 /// The inverse of what an impulse at a pin does to the velocity there. An axis that neither body can move along has
 /// no mass.
 #[inline]
-fn pin_mass(responses: [&Response; 2], arms: &[Vec3; 2]) -> Mat3 {
+pub(in crate::solver) fn pin_mass(responses: [&Response; 2], arms: &[Vec3; 2]) -> Mat3 {
     let turning = |side: usize| {
         let (Vec3 { x, y, z }, inertia) = (arms[side], &responses[side].inverse_inertia);
         let spins =
@@ -256,12 +296,15 @@ fn pin_mass(responses: [&Response; 2], arms: &[Vec3; 2]) -> Mat3 {
         Mat3::from_columns(x, y, z)
     };
     let inverse_mass = responses[0].inverse_mass + responses[1].inverse_mass;
-    let mut response = Mat3::from_diagonal(inverse_mass) + turning(0) + turning(1);
+    let response = Mat3::from_diagonal(inverse_mass) + turning(0) + turning(1);
     if inverse_mass.min_element() > 0.0 {
         return inverse(response).unwrap_or(Mat3::ZERO);
     }
-    // With this padding, (K + εI)⁻¹ K (K + εI)⁻¹ is the inverse where K responds, and zero where it does not.
-    let plain = response;
-    response = response + Mat3::IDENTITY * (1e-6 * (plain.x.x + plain.y.y + plain.z.z));
-    inverse(response).map_or(Mat3::ZERO, |padded| padded * plain * padded)
+    mass_of(response)
+}
+
+/// The inverse of a response K along the axes on which it responds, and zero along the rest: (K + εI)⁻¹ K (K + εI)⁻¹.
+pub(super) fn mass_of(response: Mat3) -> Mat3 {
+    let padded = response + Mat3::IDENTITY * (1e-6 * (response.x.x + response.y.y + response.z.z));
+    inverse(padded).map_or(Mat3::ZERO, |padded| padded * response * padded)
 }

@@ -3,11 +3,15 @@
 mod constraint;
 mod direct;
 mod rows;
+mod springs;
 mod stiffness;
 
 use constraint::JointConstraint;
+pub(super) use constraint::pin_mass;
 use direct::DirectSolver;
 use rows::Row;
+use springs::PoseMotor;
+pub(super) use springs::about_pin;
 use stiffness::GeometricStiffness;
 use surefoot_core::limits;
 use surefoot_math::{Quat, Vec3, clamp};
@@ -45,6 +49,8 @@ pub(crate) struct JointOutcome {
     pub source: Source,
     pub forces: JointForces,
     pub mean_motor_force: f64,
+    /// Its force and its torque about the anchor.
+    pub mean: Spatial,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +59,7 @@ pub(super) struct Joints {
     /// What each joint needs only when it is set up anew, or read.
     origins: Vec<(Source, Anchors)>,
     rows: Vec<Row>,
+    poses: Vec<PoseMotor>,
     stiffness: GeometricStiffness,
     direct: DirectSolver,
 }
@@ -62,6 +69,7 @@ impl Joints {
         self.joints.clear();
         self.origins.clear();
         self.rows.clear();
+        self.poses.clear();
     }
 
     /// Returns its index.
@@ -79,12 +87,17 @@ impl Joints {
             bodies.turns[slot as usize].get_or_insert(Quat::IDENTITY);
         }
         let start = self.rows.len() as u32;
-        axes.rows.iter().for_each(|&axis| self.rows.push(Row::new(axis, forces.of(axis.goal) * h)));
+        axes.rows.iter().for_each(|&axis| self.rows.push(Row::new(axis, forces.of(&axis) * h)));
         let lock = Spatial { linear: forces.force, angular: forces.torque }.scaled(h);
         let rows = start..self.rows.len() as u32;
         self.joints.push(JointConstraint::new(&anchors, axes.is_pinned, rows, lock, forces.is_strained));
         self.origins.push((source, anchors));
-        self.joints.len() as u32 - 1
+        let index = self.joints.len() - 1;
+        if let Some(pose) = axes.pose {
+            self.joints[index].pose = Some(self.poses.len() as u32);
+            self.poses.push(PoseMotor::new(pose, forces.pose * h));
+        }
+        index as u32
     }
 
     pub fn begin(&mut self, bodies: &mut Bodies, context: &StepContext) {
@@ -106,6 +119,10 @@ impl Joints {
         for (joint, (_, anchors)) in self.joints.iter_mut().zip(&self.origins) {
             let rows = joint.rows();
             joint.aim(anchors, &mut self.rows[rows], bodies, context, has_moved);
+            if let Some(pose) = joint.pose {
+                let turned = [0, 1].map(|side| bodies.turn(joint.slots[side]) * anchors.rotations[side]);
+                self.poses[pose as usize].aim(joint, turned, bodies);
+            }
         }
         self.direct.factor(&self.joints, &self.rows, bodies, context);
     }
@@ -120,6 +137,13 @@ impl Joints {
     pub fn solve(&mut self, index: u32, bodies: &mut Bodies, pass: Pass, context: &StepContext) {
         let joint = &mut self.joints[index as usize];
         let rows = &mut self.rows[joint.rows()];
+        if let Some(pose) = joint.pose.map(|pose| &mut self.poses[pose as usize]) {
+            match pass {
+                Pass::WarmStart => pose.warm_start(joint, bodies),
+                Pass::Solve => pose.solve(joint, bodies, context.h),
+                Pass::Relax => joint.total.angular += pose.impulse,
+            }
+        }
         match pass {
             Pass::WarmStart => joint.warm_start(rows, bodies),
             _ => joint.solve(rows, bodies, pass, context),
@@ -133,10 +157,15 @@ impl Joints {
         self.joints.iter().zip(&self.origins).map(move |(joint, &(source, _))| {
             let Spatial { linear, angular } = joint.lock.scaled(context.inverse_h);
             let (force, torque, is_strained) = (linear.map(bounded), angular.map(bounded), joint.is_strained);
-            let forces = JointForces { force, torque, is_strained, ..JointForces::default() };
-            let mut outcome = JointOutcome { source, forces, mean_motor_force: 0.0 };
+            let pose = joint.pose.map_or(Vec3::ZERO, |pose| {
+                (self.poses[pose as usize].impulse * context.inverse_h).map(bounded)
+            });
+            let forces = JointForces { force, torque, pose, is_strained, ..JointForces::default() };
+            let Spatial { linear, angular } = joint.total.scaled(1.0 / context.dt);
+            let mean = Spatial { linear: linear.map(bounded), angular: angular.map(bounded) };
+            let mut outcome = JointOutcome { source, forces, mean_motor_force: 0.0, mean };
             for row in &self.rows[joint.rows()] {
-                outcome.forces.set(row.axis.goal, bounded(row.impulse * context.inverse_h));
+                outcome.forces.set(&row.axis, bounded(row.impulse * context.inverse_h));
                 if let Goal::Motor { .. } = row.axis.goal {
                     outcome.mean_motor_force = bounded(row.total / context.dt);
                 }

@@ -95,7 +95,9 @@ fn recordings_open_whole_with_every_command() {
         assert_reads_as_stored(&path, &describe::recording(&recording, &commands));
         names.extend(commands.iter().map(Command::name));
     }
-    assert_eq!(names, BTreeSet::from_iter(Command::NAMES.iter().copied()));
+    // Commands are only ever added at the end, and those of the present format have no samples until it is released.
+    let sampled = if folder(FORMAT_VERSION).exists() { Command::NAMES } else { &Command::NAMES[..27] };
+    assert_eq!(names, BTreeSet::from_iter(sampled.iter().copied()));
 }
 
 #[test]
