@@ -64,7 +64,9 @@ struct PlacedEdge {
 impl Polytope<'_> {
     #[inline]
     fn with<R>(convex: &Convex, work: impl FnOnce(&Polytope<'_>) -> R) -> R {
-        let (vertices, planes, sides): ([Vec3; 8], [(Vec3, f64); 6], [(Vec3, f64); 2]);
+        let vertices: [Vec3; 8];
+        let planes: [(Vec3, f64); 6];
+        let sides: [(Vec3, f64); 2];
         work(&match convex {
             Convex::Hull { frame, hull } => Polytope {
                 convex,

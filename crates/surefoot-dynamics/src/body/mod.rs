@@ -137,11 +137,8 @@ impl Body {
     /// unless the body is dynamic.
     #[inline]
     pub fn inverse_inertia(&self) -> Mat3 {
-        let mut inverse = self.mass_data.inverse_inertia;
-        if !self.mass_data.is_isotropic() {
-            let axes = Mat3::from(self.pose.rotation);
-            inverse = axes * inverse * axes.transpose();
-        }
+        let axes = Mat3::from(self.pose.rotation);
+        let mut inverse = axes * self.mass_data.inverse_inertia * axes.transpose();
         if self.locks.rotation == [false; 3] {
             return inverse;
         }

@@ -124,10 +124,15 @@ impl Bodies {
         if !body.is_dynamic() {
             return self.push(velocity, Response::default(), Motion { kept: [1.0; 2], ..Motion::default() });
         }
-        let (inverse_mass, inverse_inertia) = (body.inverse_mass(), body.inverse_inertia());
         let fall = unlocked(body.locks.translation, gravity * body.gravity_scale);
         let is_isotropic = body.mass_data.is_isotropic();
         let turns_freely = body.locks.rotation == [false; 3];
+        let inverse_inertia = if is_isotropic && turns_freely {
+            body.mass_data.inverse_inertia
+        } else {
+            body.inverse_inertia()
+        };
+        let inverse_mass = body.inverse_mass();
         let tumbles =
             turns_freely && !is_isotropic && body.angular_velocity.length() * context.dt > LEAST_TUMBLE;
         let inertia = tumbles.then(|| inverse(inverse_inertia)).flatten();

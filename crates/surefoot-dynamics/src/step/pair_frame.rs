@@ -138,9 +138,8 @@ impl<'a> PairFrame<'a> {
         }
         let turn = self.first.turn - self.second.turn;
         if manifold.on_face && *time == 0.0 && turn.length() * self.first.radius > MAX_DRIFT {
-            let (pose, half) =
-                (Pose::new(origin, self.view_rotation()), rotation_by(self.axes.transpose_mul(turn) * 0.5));
-            follow_turn(&mut contact, self.colliders[0].shape().kind(), pose, half);
+            let pose = Pose::new(origin, self.view_rotation());
+            follow_turn(&mut contact, self.colliders[0].shape().kind(), pose, self.axes.transpose_mul(turn));
         }
         contact
     }

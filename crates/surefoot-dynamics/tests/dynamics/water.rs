@@ -37,7 +37,7 @@ fn a_plank_of_any_density_lies_flat_at_its_draught() {
         let mut lab = Lab::default();
         lab.pool(4.0);
         let plank = dynamic(cuboid([1.5, 0.05, 0.3]).with_density(density), [0.0, 1.0, 0.0]);
-        let plank = lab.add(plank.with_rotation(Quat::from_scaled_axis([0.4, 0.0, 0.5])));
+        let plank = lab.add(plank.with_rotation(Quat::from_scaled_axis(Vec3::new(0.4, 0.0, 0.5))));
         lab.run(900);
         near((lab.body(plank).rotation() * Vec3::Y).y.abs(), 1.0, 1e-4);
         near(lab.position(plank).y, 0.05 - 1e-4 * density, 0.003);

@@ -78,11 +78,9 @@ impl<L: Lanes> Normals<L> {
                 let coupling = present.if_above(L::splat(row as f32), self.points[column].rate(rates), zero);
                 self.coupling[place(row, column)] = coupling;
                 let mut rest = if column == row { coupling + coupling * leak } else { coupling };
-                for earlier in 0..column {
+                for (earlier, &pivot) in pivots[..column].iter().enumerate() {
                     rest = rest
-                        - self.factors[place(row, earlier)]
-                            * pivots[earlier]
-                            * self.factors[place(column, earlier)];
+                        - self.factors[place(row, earlier)] * pivot * self.factors[place(column, earlier)];
                 }
                 if column == row {
                     (pivots[row], self.factors[place(row, row)]) = (rest, inverse(rest));
