@@ -34,7 +34,8 @@ pub use fluid::{Fluid, FluidSample};
 pub use mover::{Mover, MoverPlane, MoverSolution, Plane, clip_mover_velocity, solve_mover};
 pub use query::{Hit, Overlap};
 pub use shape::{
-    CHUNK_SIZE, HeightField, Hull, Mesh, Part, Shape, ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid,
+    CHUNK_SIZE, DecomposeOptions, HeightField, Hull, Mesh, Part, Shape, ShapeKind, Voxel, VoxelChunk,
+    VoxelEdit, VoxelGrid,
 };
 pub use surefoot_core::{BodyId, ColliderId, Error, ErrorKind, Result};
 pub use surefoot_math::{Aabb, Pose, Quat, Vec3};

@@ -100,7 +100,7 @@ impl Primitive<'_> {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
             Self::Cuboid { half_extents, .. } => half_extents.min_element(),
             Self::Cylinder { radius, half_height } => min(radius, half_height),
-            Self::Hull(hull) => hull.faces.inner_radius,
+            Self::Hull(hull) => hull.surface().faces.inner_radius,
         }
     }
 }

@@ -33,7 +33,7 @@ impl Primitive<'_> {
                 work(Pose::new(at * center, at.rotation), &Cuboid::new(vector(half_extents)))
             }
             Self::Cylinder { radius, half_height } => work(at, &Cylinder::new(half_height, radius)),
-            Self::Hull(hull) => work(at, &hull.polyhedron),
+            Self::Hull(hull) => work(at, &hull.surface().polyhedron),
         }
     }
 }

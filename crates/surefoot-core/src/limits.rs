@@ -32,6 +32,12 @@ pub const MAX_HULL_POINTS: usize = 100_000;
 pub const MAX_HULL_VERTICES: usize = 4096;
 /// The most triangles, and the most vertices, in a mesh, and the most heights in a height field.
 pub const MAX_TRIANGLES: usize = 1 << 25;
+/// The most triangles in a mesh that is decomposed into hulls.
+pub const MAX_DECOMPOSED_TRIANGLES: usize = 250_000;
+/// The most voxels that the bounds of those triangles may span, summed over them.
+pub const MAX_DECOMPOSED_VOXELS: u64 = 1 << 25;
+/// The least that such a mesh may measure along its longest side, in metres.
+pub const MIN_DECOMPOSED_SIZE: f64 = 1e-3;
 /// The greatest magnitude of a voxel's coordinate.
 pub const MAX_VOXEL_COORDINATE: i32 = 1 << 24;
 /// The most voxel chunks that one edit may span.

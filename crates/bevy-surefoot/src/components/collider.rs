@@ -3,7 +3,7 @@ use bevy_math::Vec3;
 use bevy_math::primitives::{Capsule3d, Cuboid, Cylinder, Sphere};
 use bevy_mesh::{Mesh, MeshAccessError, PrimitiveTopology};
 use bevy_transform::components::Transform;
-use surefoot::{Error, Result, Shape, limits};
+use surefoot::{DecomposeOptions, Error, Result, Shape, limits};
 
 /// A shape on the nearest body, which is the entity's own or an ancestor's. With no body, it is static.
 ///
@@ -55,6 +55,13 @@ impl Collider {
     /// The triangles of a mesh. For one that may not be loaded yet, use [`MeshCollider`].
     pub fn trimesh_from_mesh(mesh: &Mesh) -> Self {
         Self(positions(mesh).and_then(|points| Shape::mesh(points.iter().copied(), triangles(mesh, points)?)))
+    }
+
+    /// A few hulls in place of these triangles, which keep their hollows. Spawn each as a child of a dynamic body.
+    ///
+    /// It is a tool for baking: see [`Shape::decompose`].
+    pub fn decompose(&self, options: DecomposeOptions) -> Result<Vec<Self>> {
+        Ok(self.shape()?.decompose(options)?.into_iter().map(Self::from).collect())
     }
 
     /// Its shape before any scaling, or why there is none.

@@ -1,4 +1,4 @@
-//! Scales shapes, which the engine's colliders cannot do themselves.
+//! Applies a transform's scale and shear to any shape. The engine itself scales only hulls and meshes.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -48,6 +48,7 @@ pub(super) fn stretched(shape: &Shape, stretch: Mat3) -> Result<Shape> {
             Shape::cuboid(Mat3::from_diagonal(size) * half_extents)
         }
         ShapeKind::Cuboid { half_extents, .. } => hull(corners(half_extents)),
+        ShapeKind::Hull(_) | ShapeKind::Mesh(_) if is_square => shape.scaled(scale),
         ShapeKind::Hull(ref points) => hull(points.vertices().to_vec()),
         ShapeKind::Mesh(ref mesh) => Shape::mesh_with_materials(
             mesh.vertices().iter().map(|&vertex| stretch * vertex),

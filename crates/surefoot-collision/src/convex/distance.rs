@@ -268,18 +268,20 @@ fn to_cylinder(core: Core, radius: f64, half_height: f64) -> Proximity {
 
 /// The nearest feature is the face that the core is furthest in front of, or else an edge.
 fn to_hull(core: Core, hull: &Hull, frame: &Frame, center: Vec3) -> Proximity {
-    let face = core.to_best_plane(hull.planes.iter().copied());
+    let face = core.to_best_plane(hull.surface().planes.iter().copied());
     let reach = hull.bounds.min.abs().max(hull.bounds.max.abs()) + core.bottom.abs();
     let slack = PLANE_ROUNDING * (reach.max_element() + core.length);
-    let on_hull =
-        |point: Vec3| hull.planes.iter().all(|&(normal, offset)| normal.dot(point) - offset <= slack);
-    let enters =
-        || super::ray::clip(hull.planes.iter().copied(), core.bottom, core.up * core.length).is_some();
+    let on_hull = |point: Vec3| {
+        hull.surface().planes.iter().all(|&(normal, offset)| normal.dot(point) - offset <= slack)
+    };
+    let enters = || {
+        super::ray::clip(hull.surface().planes.iter().copied(), core.bottom, core.up * core.length).is_some()
+    };
     if (face.distance > -slack && on_hull(face.point)) || (face.distance <= 0.0 && enters()) {
         return face.to_parent(frame);
     }
     let from_center = Frame { origin: frame.origin - center, ..*frame };
-    let edges = hull.edges.iter().map(|ends| ends.map(|end| from_center.to_parent(end)));
+    let edges = hull.surface().edges.iter().map(|ends| ends.map(|end| from_center.to_parent(end)));
     // A core this near may be just inside, where the way from an edge leads further in.
     match nearest_edge(edges, 0.5 * core.length).filter(|near| near.distance > ENTERING) {
         Some(near) => Proximity { point: near.point + center, ..near },

@@ -197,7 +197,7 @@ impl Convex {
             || match self {
                 Self::Triangle { normal, .. } => above_face(*normal) || above_face(-*normal),
                 Self::Hull { frame, hull } => {
-                    hull.planes.iter().any(|plane| above_face(frame.axes * plane.0))
+                    hull.surface().planes.iter().any(|plane| above_face(frame.axes * plane.0))
                 }
                 _ => false,
             }

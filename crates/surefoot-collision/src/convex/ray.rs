@@ -33,7 +33,7 @@ impl Convex {
                 };
                 in_frame(frame, &mut (0..3).flat_map(sides))?
             }
-            Self::Hull { frame, hull } => in_frame(frame, &mut hull.planes.iter().copied())?,
+            Self::Hull { frame, hull } => in_frame(frame, &mut hull.surface().planes.iter().copied())?,
             Self::Capsule { .. } | Self::Cylinder { .. } => self.approach(origin, translation)?,
         };
         Some((fraction, normal.unwrap_or_else(|| -translation.try_normalize().unwrap_or(-Vec3::Y))))

@@ -90,7 +90,8 @@ fn best_exact_axis(first: &Convex, second: &Convex, margin: f64, tolerance: f64)
             }
             Convex::Hull { frame, hull } => {
                 let other = frame.to_local(middle(other));
-                let facing = hull.faces.planes.iter().filter(|(normal, offset)| normal.dot(other) > *offset);
+                let facing =
+                    hull.surface().faces.planes.iter().filter(|(normal, offset)| normal.dot(other) > *offset);
                 facing.for_each(|&(normal, _)| try_axis(frame.axes * normal * sign));
             }
             Convex::Capsule { .. } => {}

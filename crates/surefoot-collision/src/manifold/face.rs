@@ -87,8 +87,8 @@ impl Face {
 
     /// Of the faces at the furthest corner, takes the one that looks most nearly the right way.
     fn set_hull(&mut self, frame: &Frame, hull: &Hull, toward: Vec3) {
-        let (local, faces) = (frame.axes.transpose_mul(toward), &hull.faces);
-        let tip = hull.lanes.furthest(local);
+        let (local, faces) = (frame.axes.transpose_mul(toward), &hull.surface().faces);
+        let tip = hull.surface().lanes.furthest(local);
         let facing = |face: &u16| faces.planes[usize::from(*face)].0.dot(local);
         let face = match &faces.around[tip][..] {
             // It stands a hair proud of the middle of a face.

@@ -72,8 +72,8 @@ impl Polytope<'_> {
                 convex,
                 frame,
                 vertices: hull.vertices(),
-                planes: &hull.faces.planes,
-                edges: &hull.faces.edges,
+                planes: &hull.surface().faces.planes,
+                edges: &hull.surface().faces.edges,
             },
             Convex::Cuboid { frame, half_extents: half } => {
                 let sign = |bits: usize| if bits & 1 == 1 { 1.0 } else { -1.0 };

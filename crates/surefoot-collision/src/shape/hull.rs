@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use parry3d_f64::shape::ConvexPolyhedron;
 use surefoot_core::internal::check;
@@ -8,7 +9,7 @@ use surefoot_math::{Aabb, Vec3, max};
 
 use super::corner_lanes::CornerLanes;
 use super::hull_faces::Faces;
-use super::quickhull;
+use super::{quickhull, scale};
 use crate::parry;
 
 /// Normals whose difference is shorter than this belong to one face.
@@ -16,21 +17,66 @@ const SAME_NORMAL: f64 = 1e-12;
 
 /// The data of a convex hull shape.
 pub struct Hull {
-    /// The corners from which the rest was built, which are all that a file holds.
-    source: Vec<Vec3>,
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
-    /// The outward normal of each face, and its distance from the origin.
-    pub(crate) planes: Vec<(Vec3, f64)>,
-    /// The edges at which the surface bends.
-    pub(crate) edges: Vec<[Vec3; 2]>,
-    pub(crate) faces: Faces,
-    pub(crate) polyhedron: ConvexPolyhedron,
+    origin: Origin,
+    /// A scaled hull works this out when it is first needed, so that scenery which nothing comes near stays small.
+    surface: OnceLock<Surface>,
     pub(crate) bounds: Aabb,
     /// About the middle of the bounds.
     pub(crate) radius: f64,
-    pub(crate) lanes: CornerLanes,
+    /// Of the unscaled corners.
     pub(super) hash: ContentHash,
+}
+
+/// What the rest is built from, which is all that a file holds.
+enum Origin {
+    Corners(Vec<Vec3>),
+    /// The source is not scaled itself.
+    Scaled {
+        source: Arc<Hull>,
+        scale: Vec3,
+    },
+}
+
+/// A hull's boundary, in each of the forms that queries and contacts need.
+pub(crate) struct Surface {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    /// The outward normal of each face, and its distance from the origin.
+    pub planes: Vec<(Vec3, f64)>,
+    /// The edges at which the surface bends.
+    pub edges: Vec<[Vec3; 2]>,
+    pub faces: Faces,
+    pub polyhedron: ConvexPolyhedron,
+    pub lanes: CornerLanes,
+}
+
+impl Surface {
+    fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>, polyhedron: ConvexPolyhedron) -> Self {
+        let normals: Vec<Vec3> = triangles
+            .iter()
+            .map(|corners| corners.map(|corner| vertices[corner as usize]))
+            .map(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero())
+            .collect();
+        let size = Aabb::of_points(vertices.iter().copied()).half_extents().length();
+        Self {
+            faces: Faces::new(&vertices, &triangles, size),
+            planes: planes(&vertices, &normals),
+            edges: edges(&vertices, &triangles, &normals),
+            lanes: CornerLanes::new(&vertices),
+            vertices,
+            triangles,
+            polyhedron,
+        }
+    }
+
+    /// A scale keeps a hull convex, so the same triangles serve, turned over if it mirrors.
+    fn scaled(&self, scale: Vec3) -> Self {
+        let mirrors = scale.to_array().iter().filter(|&&factor| factor < 0.0).count() % 2 == 1;
+        let triangles = self.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] });
+        let polyhedron = self.polyhedron.clone().scaled(parry::vector(scale));
+        let polyhedron = polyhedron.expect("parry scales every polyhedron");
+        Self::new(scale::points(&self.vertices, scale), triangles.collect(), polyhedron)
+    }
 }
 
 impl Hull {
@@ -49,52 +95,80 @@ impl Hull {
             &triangles,
         )
         .ok_or_else(|| Error::invalid("points", "are too close together to make a hull"))?;
+        let hash = ContentHash::of_written(|out| source.write(out));
+        let hull = Self::without_surface(Origin::Corners(source), &vertices, hash);
+        Ok(Self { surface: Surface::new(vertices, triangles, polyhedron).into(), ..hull })
+    }
 
-        let normals: Vec<Vec3> = triangles
-            .iter()
-            .map(|corners| corners.map(|corner| vertices[corner as usize]))
-            .map(|[a, b, c]| (b - a).cross(c - a).normalize_or_zero())
-            .collect();
+    fn without_surface(origin: Origin, vertices: &[Vec3], hash: ContentHash) -> Self {
         let bounds = Aabb::of_points(vertices.iter().copied());
-        Ok(Self {
-            faces: Faces::new(&vertices, &triangles, bounds.half_extents().length()),
-            planes: planes(&vertices, &normals),
-            edges: edges(&vertices, &triangles, &normals),
-            bounds,
-            radius: vertices.iter().map(|vertex| vertex.distance(bounds.center())).fold(0.0, max),
-            lanes: CornerLanes::new(&vertices),
-            hash: ContentHash::of_written(|out| source.write(out)),
-            source,
-            vertices,
-            triangles,
-            polyhedron,
+        let radius = vertices.iter().map(|vertex| vertex.distance(bounds.center())).fold(0.0, max);
+        Self { origin, surface: OnceLock::new(), bounds, radius, hash }
+    }
+
+    /// Its source at another scale.
+    pub(super) fn at_scale(self: &Arc<Self>, scale: Vec3) -> Result<Arc<Self>> {
+        let source = match &self.origin {
+            Origin::Corners(_) => self,
+            Origin::Scaled { source, .. } => source,
+        };
+        if scale == scale::ONE {
+            return Ok(source.clone());
+        }
+        let bounds = scale::checked_bounds(&source.bounds, scale)?;
+        let vertices = scale::points(source.vertices(), scale);
+        if bounds.half_extents().min_element() < limits::MIN_SHAPE_SIZE || quickhull::is_flat(&vertices) {
+            return Err(Error::limit("scale", format_args!("is {scale}, which leaves the hull too thin")));
+        }
+        let origin = Origin::Scaled { source: source.clone(), scale };
+        Ok(Arc::new(Self::without_surface(origin, &vertices, source.hash)))
+    }
+
+    #[inline]
+    pub(crate) fn surface(&self) -> &Surface {
+        self.surface.get_or_init(|| match &self.origin {
+            Origin::Scaled { source, scale } => source.surface().scaled(*scale),
+            Origin::Corners(_) => unreachable!("an unscaled hull is made with its surface"),
         })
     }
 
+    /// The factors by which it was [scaled](crate::Shape::scaled), or ones. All else that it tells includes them.
+    pub fn scale(&self) -> Vec3 {
+        match self.origin {
+            Origin::Corners(_) => scale::ONE,
+            Origin::Scaled { scale, .. } => scale,
+        }
+    }
+
     /// The corners.
+    #[inline]
     pub fn vertices(&self) -> &[Vec3] {
-        &self.vertices
+        &self.surface().vertices
     }
 
     /// The surface, counter-clockwise from outside.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.triangles
+        &self.surface().triangles
     }
 
     /// How far the hull reaches along a direction.
     #[inline]
     pub(crate) fn extent(&self, direction: Vec3) -> f64 {
-        self.lanes.extent(direction)
+        self.surface().lanes.extent(direction)
     }
 
     /// The corner that reaches furthest.
     #[inline]
     pub(crate) fn support(&self, direction: Vec3) -> Vec3 {
-        self.vertices[self.lanes.furthest(direction)]
+        let surface = self.surface();
+        surface.vertices[surface.lanes.furthest(direction)]
     }
 
     pub(super) fn write_content(&self, out: &mut Writer) {
-        self.source.write(out);
+        match &self.origin {
+            Origin::Corners(corners) => corners.write(out),
+            Origin::Scaled { source, .. } => source.write_content(out),
+        }
     }
 
     pub(super) fn read_content(input: &mut Reader<'_>) -> Result<Self, Malformed> {
@@ -148,6 +222,9 @@ fn edges(vertices: &[Vec3], triangles: &[[u32; 3]], normals: &[Vec3]) -> Vec<[Ve
 
 impl fmt::Debug for Hull {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Hull({} corners, {})", self.vertices.len(), self.hash)
+        match &self.origin {
+            Origin::Corners(_) => write!(f, "Hull({} corners, {})", self.vertices().len(), self.hash),
+            Origin::Scaled { source, scale } => write!(f, "{source:?} × {scale}"),
+        }
     }
 }

@@ -4,6 +4,7 @@ mod cell_range;
 mod chunk_cells;
 mod chunk_tree;
 mod corner_lanes;
+mod decompose;
 mod height_field;
 mod height_pyramid;
 mod hull;
@@ -11,6 +12,7 @@ mod hull_faces;
 mod mesh;
 mod quickhull;
 mod region;
+mod scale;
 mod state;
 mod voxel_chunk;
 mod voxel_grid;
@@ -18,6 +20,7 @@ mod voxel_grid;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub use decompose::DecomposeOptions;
 pub use height_field::HeightField;
 pub use hull::Hull;
 pub(crate) use hull_faces::Edge;
@@ -34,7 +37,8 @@ use crate::convex::Primitive;
 
 /// Checked geometry. A clone is cheap, and shares the original's memory.
 ///
-/// Meshes, height fields and voxel grids go on static and kinematic bodies, the rest on any.
+/// Meshes, height fields and voxel grids go on static and kinematic bodies, the rest on any. To make a mesh
+/// dynamic, [`decompose`](Self::decompose) it.
 #[derive(Clone, Debug)]
 pub struct Shape(ShapeKind);
 

@@ -15,6 +15,13 @@ struct Face {
     outside: Vec<u32>,
 }
 
+impl Face {
+    /// The point furthest in front.
+    fn apex(&self, points: &[Vec3]) -> u32 {
+        greatest(points, self.outside.iter().copied(), |point| height(points, self.corners, point))
+    }
+}
+
 /// How far in front of a counter-clockwise face a point is, times twice the face's area. The sign is exact.
 fn height(points: &[Vec3], corners: [u32; 3], point: u32) -> f64 {
     let [a, b, c, d] = [corners[0], corners[1], corners[2], point].map(|index| {
@@ -49,31 +56,63 @@ fn first_faces(points: &[Vec3]) -> Option<[[u32; 3]; 4]> {
     solid.then_some([[a, b, c], [b, a, d], [c, b, d], [a, c, d]])
 }
 
+pub(super) fn is_flat(points: &[Vec3]) -> bool {
+    first_faces(points).is_none()
+}
+
 /// The hull's triangles, counter-clockwise from outside, as indices into `points`.
 pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
+    let mut faces = tetrahedron(points)?;
+    while let Some(face) = faces.iter().find(|face| !face.outside.is_empty()) {
+        if corner_count(&faces) >= limits::MAX_HULL_VERTICES {
+            let problem = format!("have a hull of more than {} corners", limits::MAX_HULL_VERTICES);
+            return Err(Error::limit("points", problem));
+        }
+        let apex = face.apex(points);
+        add_corner(&mut faces, points, apex);
+    }
+    Ok(faces.into_iter().map(|face| face.corners).collect())
+}
+
+/// Up to `most` of the hull's corners: each time the one that adds most volume, unless it is within `tolerance`.
+pub(super) fn main_corners(points: &[Vec3], most: usize, tolerance: f64) -> Result<Vec<Vec3>> {
+    let mut faces = tetrahedron(points)?;
+    while corner_count(&faces) < most {
+        let gains = faces.iter().filter(|face| !face.outside.is_empty()).filter_map(|face| {
+            let (apex, [a, b, c]) = (face.apex(points), face.corners.map(|corner| points[corner as usize]));
+            let gain = height(points, face.corners, apex);
+            (gain > tolerance * (b - a).cross(c - a).length()).then_some((gain, apex))
+        });
+        let Some((_, apex)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        add_corner(&mut faces, points, apex);
+    }
+    let corners = BTreeSet::from_iter(faces.iter().flat_map(|face| face.corners));
+    Ok(corners.into_iter().map(|corner| points[corner as usize]).collect())
+}
+
+fn tetrahedron(points: &[Vec3]) -> Result<Vec<Face>> {
     let first = first_faces(points)
         .ok_or_else(|| Error::invalid("points", "lie in one plane, so their hull is flat"))?;
     let mut faces = Vec::new();
     add_faces(&mut faces, points, first, (0..points.len() as u32).collect());
+    Ok(faces)
+}
 
-    while let Some(face) = faces.iter().find(|face| !face.outside.is_empty()) {
-        // A closed surface has two triangles for each corner, less four.
-        if faces.len() / 2 + 2 >= limits::MAX_HULL_VERTICES {
-            let problem = format!("have a hull of more than {} corners", limits::MAX_HULL_VERTICES);
-            return Err(Error::limit("points", problem));
-        }
-        let apex =
-            greatest(points, face.outside.iter().copied(), |point| height(points, face.corners, point));
-        let (mut edges, mut orphans) = (BTreeSet::new(), Vec::new());
-        for seen in faces.extract_if(.., |face| height(points, face.corners, apex) > 0.0) {
-            let [a, b, c] = seen.corners;
-            edges.extend([(a, b), (b, c), (c, a)]);
-            orphans.extend(seen.outside);
-        }
-        let horizon = edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a)));
-        add_faces(&mut faces, points, horizon.map(|&(a, b)| [a, b, apex]), orphans);
+/// A closed surface has two triangles for each corner, less four.
+fn corner_count(faces: &[Face]) -> usize {
+    faces.len() / 2 + 2
+}
+
+/// Replaces the faces that `apex` sees with a fan from it to their horizon.
+fn add_corner(faces: &mut Vec<Face>, points: &[Vec3], apex: u32) {
+    let (mut edges, mut orphans) = (BTreeSet::new(), Vec::new());
+    for seen in faces.extract_if(.., |face| height(points, face.corners, apex) > 0.0) {
+        let [a, b, c] = seen.corners;
+        edges.extend([(a, b), (b, c), (c, a)]);
+        orphans.extend(seen.outside);
     }
-    Ok(faces.into_iter().map(|face| face.corners).collect())
+    let horizon = edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a)));
+    add_faces(faces, points, horizon.map(|&(a, b)| [a, b, apex]), orphans);
 }
 
 fn add_faces(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use surefoot_core::{Diff, Malformed, Reader, State, Writer, hash};
 use surefoot_math::Vec3;
 
-use super::{HeightField, Hull, Mesh, Shape, ShapeKind, VoxelGrid};
+use super::{HeightField, Hull, Mesh, Shape, ShapeKind, VoxelGrid, scale};
 
 #[derive(State)]
 enum Header {
@@ -25,6 +25,10 @@ enum Header {
     HeightField,
     #[state(tag = 7)]
     Voxels,
+    #[state(tag = 8)]
+    ScaledHull { scale: Vec3 },
+    #[state(tag = 9)]
+    ScaledMesh { scale: Vec3 },
 }
 
 impl Shape {
@@ -34,11 +38,27 @@ impl Shape {
             ShapeKind::Capsule { radius, half_height } => Header::Capsule { radius, half_height },
             ShapeKind::Cuboid { half_extents } => Header::Cuboid { half_extents },
             ShapeKind::Cylinder { radius, half_height } => Header::Cylinder { radius, half_height },
-            ShapeKind::Hull(_) => Header::Hull,
-            ShapeKind::Mesh(_) => Header::Mesh,
+            ShapeKind::Hull(ref hull) if hull.scale() == scale::ONE => Header::Hull,
+            ShapeKind::Hull(ref hull) => Header::ScaledHull { scale: hull.scale() },
+            ShapeKind::Mesh(ref mesh) if mesh.scale() == scale::ONE => Header::Mesh,
+            ShapeKind::Mesh(ref mesh) => Header::ScaledMesh { scale: mesh.scale() },
             ShapeKind::HeightField(_) => Header::HeightField,
             ShapeKind::Voxels(_) => Header::Voxels,
         }
+    }
+
+    fn read_hull(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        Ok(Self(ShapeKind::Hull(input.block(|block| Hull::read_content(block).map(Arc::new))?)))
+    }
+
+    fn read_mesh(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        Ok(Self(ShapeKind::Mesh(input.block(|block| Mesh::read_content(block).map(Arc::new))?)))
+    }
+
+    fn at_stored_scale(self, scale: Vec3) -> Result<Self, Malformed> {
+        // It would be written back as another kind.
+        Malformed::unless(scale != scale::ONE, "a scaled shape has a scale of 1")?;
+        Ok(self.scaled(scale)?)
     }
 }
 
@@ -60,12 +80,10 @@ impl State for Shape {
             Header::Capsule { radius, half_height } => Self::capsule(half_height, radius)?,
             Header::Cuboid { half_extents } => Self::cuboid(half_extents)?,
             Header::Cylinder { radius, half_height } => Self::cylinder(half_height, radius)?,
-            Header::Hull => {
-                Self(ShapeKind::Hull(input.block(|block| Hull::read_content(block).map(Arc::new))?))
-            }
-            Header::Mesh => {
-                Self(ShapeKind::Mesh(input.block(|block| Mesh::read_content(block).map(Arc::new))?))
-            }
+            Header::Hull => Self::read_hull(input)?,
+            Header::Mesh => Self::read_mesh(input)?,
+            Header::ScaledHull { scale } => Self::read_hull(input)?.at_stored_scale(scale)?,
+            Header::ScaledMesh { scale } => Self::read_mesh(input)?.at_stored_scale(scale)?,
             Header::HeightField => Self(ShapeKind::HeightField(
                 input.block(|block| HeightField::read_content(block).map(Arc::new))?,
             )),
@@ -75,8 +93,14 @@ impl State for Shape {
 
     fn diff(&self, other: &Self, diff: &mut Diff) {
         match (&self.0, &other.0) {
-            (ShapeKind::Hull(a), ShapeKind::Hull(b)) => diff.field("hull", &a.hash, &b.hash),
-            (ShapeKind::Mesh(a), ShapeKind::Mesh(b)) => diff.field("mesh", &a.hash, &b.hash),
+            (ShapeKind::Hull(a), ShapeKind::Hull(b)) => {
+                diff.field("hull", &a.hash, &b.hash);
+                diff.field("scale", &a.scale(), &b.scale());
+            }
+            (ShapeKind::Mesh(a), ShapeKind::Mesh(b)) => {
+                diff.field("mesh", &a.hash, &b.hash);
+                diff.field("scale", &a.scale(), &b.scale());
+            }
             (ShapeKind::HeightField(a), ShapeKind::HeightField(b)) => diff.field("heights", &a.hash, &b.hash),
             (ShapeKind::Voxels(a), ShapeKind::Voxels(b)) => a.as_ref().diff(b, diff),
             _ => self.header().diff(&other.header(), diff),

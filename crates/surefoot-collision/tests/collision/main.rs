@@ -5,6 +5,7 @@
 mod bad_input;
 mod broad_phase;
 mod costs;
+mod decomposition;
 mod fixture;
 mod hulls;
 mod manifolds;
@@ -14,5 +15,6 @@ mod oracle;
 mod planes;
 mod proximity;
 mod queries;
+mod scale;
 mod surfaces;
 mod voxels;

@@ -77,8 +77,9 @@ impl Geometry {
                 corners.for_each(|corners| visit(Face { corners, smooth: None, material: None }));
             }
             ShapeKind::Mesh(mesh) => range.for_each(|triangle| {
-                let corners = mesh.triangles()[triangle].map(|index| mesh.vertices()[index as usize]);
-                both_sides(corners, mesh.material(triangle as u32), visit);
+                if let Some(corners) = mesh.corners(triangle as u32) {
+                    both_sides(corners, mesh.material(triangle as u32), visit);
+                }
             }),
             ShapeKind::HeightField(field) => range.for_each(|cell| field_cell(field, cell, visit)),
             // A box is its own bounds, and they will do for any kind that is yet to come.

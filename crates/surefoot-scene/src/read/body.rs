@@ -41,7 +41,11 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
     table.get::<bool>("bullet")?;
     let (surface, colliders) = (surface(table)?, table.tables("collider")?);
     match table.value("shape") {
-        Some(shape) => def.colliders.push(table.accept(surface.on(shape::read(shape, open)?.into()))?),
+        Some(shape) => {
+            for piece in shape::read_pieces(shape, open, &mut registry.sources)? {
+                def.colliders.push(table.accept(surface.on(piece.into()))?);
+            }
+        }
         None if colliders.is_empty() => return Err(table.missing(&["shape"])),
         None => {}
     }
@@ -60,8 +64,24 @@ fn collider(
     open: OpenLevel<'_>,
 ) -> Result<()> {
     let identity = Identity::read(table, registry.objects[body].appears)?;
-    let (own, shape) = (surface(table)?, shape::read(table.require("shape")?, open)?);
-    let def = table.accept(inherited.on(shape.into()).and_then(|def| own.on(def)))?;
+    let (own, shape) = (surface(table)?, table.require("shape")?);
+    if let (Some(_), Some(unique)) = (shape::decomposing(shape), table.value("name").or(table.value("key"))) {
+        let cause = format!("`decompose` makes several colliders, which cannot share a `{}`", unique.key);
+        return Err(unique.fault(cause));
+    }
+    shape::read_pieces(shape, open, &mut registry.sources)?.into_iter().try_for_each(|piece| {
+        let def = table.accept(inherited.on(piece.into()).and_then(|def| own.on(def)))?;
+        attach(table, registry, body, identity.clone(), def)
+    })
+}
+
+fn attach(
+    table: &mut Table<'_>,
+    registry: &mut Registry,
+    body: ObjectIndex,
+    identity: Identity,
+    def: ColliderDef,
+) -> Result<()> {
     let def = fields!(
         table,
         def,

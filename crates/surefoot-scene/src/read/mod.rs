@@ -8,6 +8,7 @@ mod kinds;
 mod link;
 mod registry;
 mod shape;
+mod sources;
 mod table;
 mod value;
 
@@ -56,7 +57,7 @@ pub(crate) fn script(text: &str, open: OpenLevel<'_>) -> Result<Script> {
         return Err(Fault::new(0, "the scene is empty"));
     }
     let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
-    Value::new("scene", &document).table(|table| read_script(table, open))
+    Value::new("scene", &document).table(|table| read_script(table, &sources::remembering(open)))
 }
 
 fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
@@ -101,7 +102,7 @@ fn read_script(table: &mut Table<'_>, open: OpenLevel<'_>) -> Result<Script> {
         .map(|(index, list)| Ok((index, body::ignored(list, &registry)?)))
         .collect::<Result<_>>()?;
 
-    let Registry { objects, by_name } = registry;
+    let Registry { objects, by_name, .. } = registry;
     let mut appearances = indices_of(&objects, |_| true);
     appearances.sort_by_key(|&index| objects[index].appears);
     Ok(Script {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::sources::Sources;
 use super::{Result, Table, Tick, Value, either, nearest};
 use crate::level::excerpt;
 use crate::script::{Object, ObjectIndex, Plan};
@@ -11,9 +12,11 @@ use crate::script::{Object, ObjectIndex, Plan};
 pub(super) struct Registry {
     pub objects: Vec<Object>,
     pub by_name: BTreeMap<Arc<str>, ObjectIndex>,
+    pub sources: Sources,
 }
 
 /// The keys that every object has.
+#[derive(Clone)]
 pub(super) struct Identity {
     pub name: Option<Arc<str>>,
     pub appears: u64,

@@ -1,8 +1,9 @@
 //! Shapes, and edits to voxels.
 
-use surefoot_collision::{CHUNK_SIZE, Shape, Voxel, VoxelChunk, VoxelEdit, VoxelGrid};
+use surefoot_collision::{CHUNK_SIZE, DecomposeOptions, Shape, Voxel, VoxelChunk, VoxelEdit, VoxelGrid};
 use surefoot_math::Vec3;
 
+use super::sources::Sources;
 use super::table::fields;
 use super::value::FromValue;
 use super::{OpenLevel, Result, Table, Value};
@@ -11,25 +12,98 @@ use crate::LevelOptions;
 const FORMS: [&str; 9] =
     ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "heightfield", "voxels", "file"];
 
+/// The shape of one collider.
 pub(super) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
+    if let Some(decompose) = decomposing(value) {
+        return Err(
+            decompose.fault("`decompose` makes several colliders, so it cannot change the shape of one")
+        );
+    }
+    Ok(read_pieces(value, open, &mut Sources::default())?.swap_remove(0))
+}
+
+/// A shape's key `decompose`, unless that is false.
+pub(super) fn decomposing(shape: Value<'_>) -> Option<Value<'_>> {
+    shape.peek("decompose").filter(|value| !matches!(value.read::<bool>(), Ok(false)))
+}
+
+/// One shape, or the hulls into which it is decomposed.
+pub(super) fn read_pieces(
+    value: Value<'_>,
+    open: OpenLevel<'_>,
+    sources: &mut Sources,
+) -> Result<Vec<Shape>> {
     value.table(|table| {
         let Some(form) = table.at_most_one(&FORMS)? else { return Err(table.missing(&FORMS)) };
-        match form.key {
+        let shape = match form.key {
             "box" => form.accept(Shape::cuboid(form.read::<Vec3>()?)),
             "sphere" => form.accept(Shape::sphere(form.read()?)),
             "capsule" => form.table(|table| round(table, Shape::capsule)),
             "cylinder" => form.table(|table| round(table, Shape::cylinder)),
-            "hull" => form.accept(Shape::hull(form.read::<Vec<Vec3>>()?)),
-            "mesh" => form.table(mesh),
             "heightfield" => form.table(height_field),
             "voxels" => form.table(voxels),
-            _ => {
-                let options = fields!(table, LevelOptions::default(), LevelOptions { scale, up });
-                table.refuse_unknown_keys()?;
-                open(form.read()?, options).map_err(|cause| form.fault(cause))
-            }
-        }
+            _ => return prop(table, form, open, sources),
+        };
+        Ok(vec![shape?])
     })
+}
+
+/// A hull, a mesh or a file. It is scaled last, so that all its sizes share one source and one decomposition.
+fn prop(
+    table: &mut Table<'_>,
+    form: Value<'_>,
+    open: OpenLevel<'_>,
+    sources: &mut Sources,
+) -> Result<Vec<Shape>> {
+    let Scale(mut scale) = table.get("scale")?.unwrap_or(Scale(Vec3::splat(1.0)));
+    let decomposition = match table.value("decompose") {
+        Some(value) if value.is_table() => Some((value, value.table(decompose_options)?)),
+        Some(value) => value.read::<bool>()?.then(|| (value, DecomposeOptions::default())),
+        None => None,
+    };
+    let source = match form.key {
+        "hull" => form.accept(Shape::hull(form.read::<Vec<Vec3>>()?))?,
+        "mesh" => form.table(mesh)?,
+        _ => level(table, form, open, &mut scale)?,
+    };
+    let source = sources.shared(source);
+    let pieces = match decomposition {
+        Some((value, options)) => value.accept(sources.decomposed(&source, options))?,
+        None => vec![source],
+    };
+    if scale == Vec3::splat(1.0) {
+        return Ok(pieces);
+    }
+    table.accept(pieces.iter().map(|piece| piece.scaled(scale)).collect())
+}
+
+/// A file whose own units are past the limits can be read only at its scale, which that uses up.
+fn level(table: &mut Table<'_>, form: Value<'_>, open: OpenLevel<'_>, scale: &mut Vec3) -> Result<Shape> {
+    let (file, options) = (form.read()?, fields!(table, LevelOptions::default(), LevelOptions { up }));
+    table.refuse_unknown_keys()?;
+    let shape = open(file, options).or_else(|cause| {
+        let shrinks_evenly = *scale == Vec3::splat(scale.x) && scale.x > 0.0 && scale.x < 1.0;
+        let factor = std::mem::replace(scale, Vec3::splat(1.0)).x;
+        if shrinks_evenly { open(file, options.with_scale(factor)) } else { Err(cause) }
+    });
+    shape.map_err(|cause| form.fault(cause))
+}
+
+fn decompose_options(table: &mut Table<'_>) -> Result<DecomposeOptions> {
+    Ok(fields!(table, DecomposeOptions::default(), DecomposeOptions { max_hulls, resolution, concavity }))
+}
+
+/// A factor for each axis, or one for all.
+struct Scale(Vec3);
+
+impl FromValue<'_> for Scale {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        if value.is_list() {
+            return value.read().map(Self);
+        }
+        let factor = value.read().map_err(|_| value.expected("a finite number, or a list of 3"))?;
+        Ok(Self(Vec3::splat(factor)))
+    }
 }
 
 fn round(table: &mut Table<'_>, build: fn(f64, f64) -> surefoot_core::Result<Shape>) -> Result<Shape> {

@@ -48,6 +48,10 @@ impl<'a> Value<'a> {
         self.node.get_ref().is_table()
     }
 
+    pub fn is_list(self) -> bool {
+        self.node.get_ref().is_array()
+    }
+
     /// Looks into a table without judging its other keys.
     pub fn peek(self, key: &'static str) -> Option<Self> {
         self.node.get_ref().get(key).map(|node| Self { key, node })

@@ -5,6 +5,7 @@ mod files;
 mod fixture;
 mod level;
 mod messages;
+mod props;
 mod rewinding;
 mod shipped;
 mod traces;
