@@ -37,6 +37,7 @@ impl Plugin for SurefootGgrsPlugin {
             ExternalImpulse
         );
         roll_back!(Collider, MeshCollider, Friction, Restitution, ColliderDensity, SurfaceVelocity);
+        roll_back!(CenterOfMass, IgnoredBodies, RollingResistance, Water);
         roll_back!(CollisionLayers, Sensor, OneWay, Joint, NoInterpolation, Mesh3d);
         roll_back!(
             KinematicCharacter,
@@ -77,9 +78,14 @@ fn load(world: &mut World) {
     snapshot.restore(world);
 }
 
-/// Points joints at the bodies that were spawned again. bevy_ggrs's own mapping skips a joint that was itself spawned
+/// Points joints and lists at the bodies that were spawned again. bevy_ggrs's own mapping skips a joint that was itself spawned
 /// again, and its pairs run either way, so the living entity of each is taken.
-fn mend_joints(map: Res<RollbackEntityMap>, entities: &Entities, mut joints: Query<&mut Joint>) {
+fn mend_joints(
+    map: Res<RollbackEntityMap>,
+    entities: &Entities,
+    mut joints: Query<&mut Joint>,
+    mut lists: Query<&mut IgnoredBodies>,
+) {
     let pairs = map.iter().flat_map(|(a, b)| [(a, b), (b, a)]);
     let mut heirs: EntityHashMap<Entity> =
         pairs.filter(|&(gone, _)| !entities.contains_spawned(gone)).collect();
@@ -87,4 +93,5 @@ fn mend_joints(map: Res<RollbackEntityMap>, entities: &Entities, mut joints: Que
         joint.body.map_entities(&mut heirs);
         joint.other.map_entities(&mut heirs);
     }
+    lists.iter_mut().for_each(|mut list| list.0.map_entities(&mut heirs));
 }

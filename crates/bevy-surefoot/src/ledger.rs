@@ -5,7 +5,7 @@
 //! changes. Its entities only label objects: they are not hashed, and decide nothing.
 
 use std::array;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
@@ -18,6 +18,10 @@ pub(crate) struct Ledger {
     pub bodies: Table<BodyId, BodyRecord>,
     pub colliders: Table<ColliderId, ColliderSpec>,
     pub joints: Table<JointId, JointSpec>,
+    /// By key, so that their components do not make them again.
+    pub broken_joints: BTreeMap<u64, JointSpec>,
+    /// By key, the bodies that have a list of others to ignore.
+    pub ignoring: BTreeSet<u64>,
     /// This and the next two are by key. They hold what the engine leaves to its host.
     pub walkers: BTreeMap<u64, Walker>,
     pub motors: BTreeMap<u64, Motor>,

@@ -21,21 +21,21 @@ mod sync;
 mod writeback;
 
 pub use components::body::{
-    AngularDamping, AngularVelocity, ExternalForce, ExternalImpulse, GravityScale, LinearDamping,
-    LinearVelocity, LockedAxes, Mass, PhysicsKey, RigidBody, SleepingDisabled, Teleport,
+    AngularDamping, AngularVelocity, CenterOfMass, ExternalForce, ExternalImpulse, GravityScale,
+    LinearDamping, LinearVelocity, LockedAxes, Mass, PhysicsKey, RigidBody, SleepingDisabled, Teleport,
 };
 pub use components::character::{
     CharacterInput, CharacterMove, FloatingCharacter, KinematicCharacter, MotorCharacter, Walker,
 };
 pub use components::collider::{
-    Collider, ColliderDensity, CollisionLayers, Friction, MeshCollider, OneWay, Restitution, Sensor,
-    SurfaceVelocity,
+    Collider, ColliderDensity, CollisionLayers, Friction, MeshCollider, OneWay, Restitution,
+    RollingResistance, Sensor, SurfaceVelocity, Water,
 };
-pub use components::joint::{BodyRef, Joint};
+pub use components::joint::{BodyRef, IgnoredBodies, Joint};
 #[cfg(feature = "ggrs")]
 pub use ggrs::SurefootGgrsPlugin;
 pub use interpolation::NoInterpolation;
-pub use messages::{CharacterHit, CollisionEnd, CollisionStart, SensorEnter, SensorExit};
+pub use messages::{CharacterHit, CollisionEnd, CollisionStart, JointBroken, SensorEnter, SensorExit};
 pub use physics::{Ground, Physics};
 pub use plugin::{Gravity, PhysicsSystems, SubstepCount, SurefootPlugin};
 pub use query::{Overlap, SpatialFilter, SpatialHit, SpatialQuery};
@@ -49,13 +49,13 @@ pub mod prelude {
     #[cfg(feature = "ggrs")]
     pub use crate::SurefootGgrsPlugin;
     pub use crate::{
-        AngularDamping, AngularVelocity, CharacterHit, CharacterInput, CharacterMove, Collider,
+        AngularDamping, AngularVelocity, CenterOfMass, CharacterHit, CharacterInput, CharacterMove, Collider,
         ColliderDensity, CollisionEnd, CollisionLayers, CollisionStart, ExternalForce, ExternalImpulse,
-        FloatingCharacter, Friction, Gravity, GravityScale, Joint, KinematicCharacter, LinearDamping,
-        LinearVelocity, LockedAxes, Mass, MeshCollider, MotorCharacter, NoInterpolation, OneWay, Physics,
-        PhysicsKey, PhysicsSnapshot, PhysicsSystems, Restitution, RigidBody, Sensor, SensorEnter, SensorExit,
-        SleepingDisabled, SpatialFilter, SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity,
-        Teleport, Walker,
+        FloatingCharacter, Friction, Gravity, GravityScale, IgnoredBodies, Joint, JointBroken,
+        KinematicCharacter, LinearDamping, LinearVelocity, LockedAxes, Mass, MeshCollider, MotorCharacter,
+        NoInterpolation, OneWay, Physics, PhysicsKey, PhysicsSnapshot, PhysicsSystems, Restitution,
+        RigidBody, RollingResistance, Sensor, SensorEnter, SensorExit, SleepingDisabled, SpatialFilter,
+        SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity, Teleport, Walker, Water,
     };
 }
 

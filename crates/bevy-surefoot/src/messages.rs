@@ -53,6 +53,18 @@ pub struct SensorExit {
     pub visitor: Entity,
 }
 
+/// A [`Joint`](crate::Joint) bore more than it could, and holds no more. Its component stays.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBroken {
+    /// The joint's entity.
+    pub joint: Entity,
+    /// Its mean force on its body in that step, in newtons.
+    pub force: Vec3,
+    /// Its mean torque about the anchor, in newton metres.
+    pub torque: Vec3,
+}
+
 /// A surface turned or stopped a kinematic character's move. It comes again in each tick in which that happens.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -78,6 +90,7 @@ pub(crate) struct Outbox<'w> {
     entries: MessageWriter<'w, SensorEnter>,
     exits: MessageWriter<'w, SensorExit>,
     hits: MessageWriter<'w, CharacterHit>,
+    breaks: MessageWriter<'w, JointBroken>,
 }
 
 impl Outbox<'_> {
@@ -88,6 +101,14 @@ impl Outbox<'_> {
         }
         for event in physics.world.contact_events() {
             self.post_contact(physics, event);
+        }
+        for event in physics.world.broken_joints() {
+            let (force, torque) = (event.force.into(), event.torque.into());
+            self.breaks.write_batch(physics.ledger.joints.get(event.joint).map(|entry| JointBroken {
+                joint: entry.entity,
+                force,
+                torque,
+            }));
         }
         for event in physics.world.sensor_events() {
             self.post_visit(physics, event);

@@ -42,6 +42,7 @@ impl Plugin for SurefootPlugin {
             .init_resource::<sync::MeshShapes>()
             .add_message::<CollisionStart>()
             .add_message::<CollisionEnd>()
+            .add_message::<crate::JointBroken>()
             .add_message::<SensorEnter>()
             .add_message::<SensorExit>()
             .add_message::<CharacterHit>()

@@ -67,6 +67,7 @@ pub(crate) fn step(
     match stepped {
         Ok(()) => {
             outbox.post(physics);
+            physics.note_broken_joints();
             physics.departed = Default::default();
         }
         Err(error) => refusals.report("Time", error),

@@ -44,6 +44,10 @@ pub struct AngularVelocity(pub Vec3);
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Mass(pub f32);
 
+/// A [`RigidBody`]'s centre of mass, in metres along its own axes. Without it, that follows from the colliders.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct CenterOfMass(pub Vec3);
+
 /// The rate at which a body's velocity dies away, per second. It is 0 without this.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct LinearDamping(pub f32);

@@ -3,7 +3,7 @@ use bevy_math::Vec3;
 use bevy_math::primitives::{Capsule3d, Cuboid, Cylinder, Sphere};
 use bevy_mesh::{Mesh, MeshAccessError, PrimitiveTopology};
 use bevy_transform::components::Transform;
-use surefoot::{DecomposeOptions, Error, Result, Shape, limits};
+use surefoot::{DecomposeOptions, Error, Fluid, Result, Shape, limits};
 
 /// A shape on the nearest body, which is the entity's own or an ancestor's. With no body, it is static.
 ///
@@ -150,6 +150,14 @@ pub struct Friction(pub f32);
 /// The share of its speed that a bounce keeps, which is 0 without this. A pair takes the larger.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Restitution(pub f32);
+
+/// How hard a surface opposes rolling, which is 0 without this and about 0.1 on grass. A pair takes the larger.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct RollingResistance(pub f32);
+
+/// Makes a box a body of water, whose own +y face is the surface. It reports as a [`Sensor`] does.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Water(pub Fluid);
 
 /// In kilograms a cubic metre, and 1000 without this.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use surefoot::{JointKind, JointMotor};
+use surefoot::{JointKind, JointMotor, JointSpring};
 
 use crate::PhysicsKey;
 
@@ -35,10 +35,15 @@ impl MapEntities for BodyRef {
     }
 }
 
+/// Lets this entity's body or character and each of these pass through each other. Queries still see them all.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct IgnoredBodies(#[entities] pub Vec<BodyRef>);
+
 /// Joins a body to another, or to the world. It may be on any entity.
 ///
 /// It holds whenever both bodies are in the world, and takes them as they stand then: that is a hinge's angle of 0 and
-/// a rod's length. Limits, the motor and `collide_connected` change in place. Any other change makes the joint anew.
+/// a rod's length. Its kind, bodies, anchors and axis make the joint anew when they change, and so mend a broken one.
+/// The rest changes in place.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
@@ -62,6 +67,14 @@ pub struct Joint {
     pub motor: Option<JointMotor>,
     /// Whether its two bodies collide with each other. By default they do not.
     pub collide_connected: bool,
+    /// What pulls it toward a target, or a ball joint toward a pose.
+    pub spring: Option<JointSpring>,
+    /// The least and the greatest twist of a ball joint about its axis.
+    pub twist_limits: Option<[f64; 2]>,
+    /// The force above which it [breaks](crate::JointBroken), in newtons.
+    pub break_force: Option<f64>,
+    /// Likewise the torque about its anchor, in newton metres.
+    pub break_torque: Option<f64>,
 }
 
 impl Joint {
@@ -76,6 +89,10 @@ impl Joint {
             limits: None,
             motor: None,
             collide_connected: false,
+            spring: None,
+            twist_limits: None,
+            break_force: None,
+            break_torque: None,
         }
     }
 
@@ -138,6 +155,30 @@ impl Joint {
     #[must_use]
     pub fn with_motor(self, target_velocity: f64, max_force: f64) -> Self {
         Self { motor: Some(JointMotor::new(target_velocity, max_force)), ..self }
+    }
+
+    /// Gives it a spring.
+    #[must_use]
+    pub fn with_spring(self, spring: JointSpring) -> Self {
+        Self { spring: Some(spring), ..self }
+    }
+
+    /// Sets the least and the greatest twist of a ball joint.
+    #[must_use]
+    pub fn with_twist_limits(self, least: f64, greatest: f64) -> Self {
+        Self { twist_limits: Some([least, greatest]), ..self }
+    }
+
+    /// Sets the force above which it breaks.
+    #[must_use]
+    pub fn with_break_force(self, force: f64) -> Self {
+        Self { break_force: Some(force), ..self }
+    }
+
+    /// Sets the torque above which it breaks.
+    #[must_use]
+    pub fn with_break_torque(self, torque: f64) -> Self {
+        Self { break_torque: Some(torque), ..self }
     }
 
     /// Sets whether its two bodies collide with each other.

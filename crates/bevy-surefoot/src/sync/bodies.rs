@@ -61,6 +61,7 @@ impl MotorSpec {
 #[derive(Clone, Copy, Debug, PartialEq, State)]
 pub(crate) struct Tuning {
     pub mass: Option<f64>,
+    pub center_of_mass: Option<Vec3>,
     pub linear_damping: f64,
     pub angular_damping: f64,
     pub gravity_scale: f64,
@@ -72,6 +73,7 @@ impl Tuning {
     /// That of a body which was just created.
     pub const PLAIN: Self = Self {
         mass: None,
+        center_of_mass: None,
         linear_damping: 0.0,
         angular_damping: 0.0,
         gravity_scale: 1.0,
@@ -123,6 +125,7 @@ impl Physics {
         }
         self.departed.bodies.insert(id, entity);
         self.ledger.bodies.remove(id);
+        self.ledger.ignoring.remove(&key);
         self.ledger.walkers.remove(&key);
         self.ledger.motors.remove(&key);
         self.ledger.last_moves.remove(&key);
@@ -213,6 +216,9 @@ impl Physics {
         let mut change = |change| self.world.change_body(id, change);
         let (own, new) = (&mut seen.tuning, wanted.tuning);
         outcome.follow(&mut own.mass, new.mass, |mass| change(BodyChange::Mass(mass)));
+        outcome.follow(&mut own.center_of_mass, new.center_of_mass, |center| {
+            change(BodyChange::CenterOfMass(center))
+        });
         outcome.follow(&mut own.linear_damping, new.linear_damping, |linear| {
             change(BodyChange::Damping { linear, angular: own.angular_damping })
         });

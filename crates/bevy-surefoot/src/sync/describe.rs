@@ -21,6 +21,7 @@ pub(super) struct Wish {
     pub body: Option<BodyWish>,
     pub collider: Option<ColliderWish>,
     pub joint: Option<Joint>,
+    pub ignored: Option<IgnoredBodies>,
 }
 
 pub(super) struct BodyWish {
@@ -54,6 +55,7 @@ struct BodyParts {
     velocities: (Option<&'static LinearVelocity>, Option<&'static AngularVelocity>),
     damping: (Option<&'static LinearDamping>, Option<&'static AngularDamping>),
     mass: Option<&'static Mass>,
+    center_of_mass: Option<&'static CenterOfMass>,
     gravity_scale: Option<&'static GravityScale>,
     locks: Option<&'static LockedAxes>,
     layers: Option<&'static CollisionLayers>,
@@ -69,6 +71,8 @@ struct Surface {
     density: Option<&'static ColliderDensity>,
     velocity: Option<&'static SurfaceVelocity>,
     layers: Option<&'static CollisionLayers>,
+    rolling_resistance: Option<&'static RollingResistance>,
+    water: Option<&'static Water>,
     sensor: Has<Sensor>,
     one_way: Has<OneWay>,
 }
@@ -79,6 +83,7 @@ struct OwnParts {
     collider: Option<&'static Collider>,
     mesh: Option<&'static Mesh3d>,
     joint: Option<&'static Joint>,
+    ignored: Option<&'static IgnoredBodies>,
 }
 
 #[derive(SystemParam)]
@@ -96,11 +101,12 @@ pub(crate) struct Scene<'w, 's> {
 
 impl Scene<'_, '_> {
     pub(super) fn wish(&mut self, entity: Entity) -> Wish {
-        let mut wish = Wish { entity, key: None, body: None, collider: None, joint: None };
+        let mut wish = Wish { entity, key: None, body: None, collider: None, joint: None, ignored: None };
         let Some(own) = self.own.get(entity).ok().filter(|_| self.hierarchy.is_active(entity)) else {
             return wish;
         };
         (wish.key, wish.joint) = (own.key.map(|key| key.0), own.joint.copied());
+        wish.ignored = own.ignored.cloned();
 
         // The entity whose surface counts beside this one's, and the shape unless it is loading.
         let geometry = own.collider.map(|collider| (entity, Some(collider.clone()))).or_else(|| {
@@ -164,6 +170,7 @@ impl Scene<'_, '_> {
             // A body that is a sensor itself may still have solid children.
             if kin == source || kin == entity {
                 def.sensor |= surface.sensor;
+                def.fluid = surface.water.map(|water| Box::new(water.0)).or(def.fluid.take());
                 def.one_way |= surface.one_way;
             }
         }
@@ -210,6 +217,10 @@ impl BodyPartsItem<'_, '_> {
         let gravity_scale = self.gravity_scale.map_or(Tuning::PLAIN.gravity_scale, |scale| scale.0.into());
         let tuning = Tuning {
             mass: self.mass.map(|mass| mass.0.into()),
+            center_of_mass: self
+                .center_of_mass
+                .map(|center| center.0.into())
+                .filter(|_| matches!(kind, Kind::Rigid(_))),
             linear_damping: self.damping.0.map_or(0.0, |damping| damping.0.into()),
             angular_damping: self.damping.1.map_or(0.0, |damping| damping.0.into()),
             gravity_scale,
@@ -234,6 +245,8 @@ impl SurfaceItem<'_, '_> {
         let material = &mut def.material;
         material.friction = self.friction.map_or(material.friction, |it| it.0.into());
         material.restitution = self.restitution.map_or(material.restitution, |it| it.0.into());
+        material.rolling_resistance =
+            self.rolling_resistance.map_or(material.rolling_resistance, |it| it.0.into());
         material.density = self.density.map_or(material.density, |it| it.0.into());
         material.surface_velocity = self.velocity.map_or(material.surface_velocity, |it| it.0.into());
         (def.layers, def.mask) = self.layers.map_or((def.layers, def.mask), |it| (it.layers, it.mask));

@@ -69,6 +69,8 @@ pub(crate) fn sync(mut pass: Pass, mut scene: Scene, gravity: Res<Gravity>) {
         wish.body.as_ref().inspect(|body| pass.update_body(wish.entity, key, body));
     }
     for (&key, wish) in &by_key {
+        let result = pass.physics.update_ignored(key, wish.ignored.as_ref());
+        pass.check(wish.entity, result);
         if let Some(joint) = &wish.joint {
             let result = pass.physics.update_joint(wish.entity, key, joint);
             pass.check(wish.entity, result);

@@ -14,6 +14,7 @@ use crate::prelude::*;
 
 pub(super) type IsBody =
     Or<(With<RigidBody>, With<KinematicCharacter>, With<MotorCharacter>, With<FloatingCharacter>)>;
+type IsLinked = Or<(With<Joint>, With<IgnoredBodies>)>;
 type IsPhysical = Or<(IsBody, With<Collider>, With<MeshCollider>)>;
 
 macro_rules! any_changed {
@@ -23,9 +24,9 @@ macro_rules! any_changed {
 /// Markers are left out, as their coming and going changes the archetype.
 type Edited = Or<(
     any_changed!(Transform, ChildOf, PhysicsKey, RigidBody, LinearVelocity, AngularVelocity),
-    any_changed!(Mass, LinearDamping, AngularDamping, GravityScale, LockedAxes),
+    any_changed!(Mass, CenterOfMass, LinearDamping, AngularDamping, GravityScale, LockedAxes),
     any_changed!(Collider, MeshCollider, Mesh3d, CollisionLayers),
-    any_changed!(Friction, Restitution, ColliderDensity, SurfaceVelocity),
+    any_changed!(Friction, Restitution, ColliderDensity, SurfaceVelocity, RollingResistance, Water),
     any_changed!(KinematicCharacter, Walker, MotorCharacter, FloatingCharacter),
 )>;
 
@@ -35,7 +36,7 @@ pub(crate) struct Watch<'w, 's> {
     hierarchy: Hierarchy<'w, 's>,
     children: Query<'w, 's, &'static Children>,
     physical: Query<'w, 's, Entity, IsPhysical>,
-    joints: Query<'w, 's, Entity, With<Joint>>,
+    joints: Query<'w, 's, Entity, IsLinked>,
     edited: Query<'w, 's, (Entity, Option<&'static ChildOf>), Edited>,
     /// Physical entities with their ancestors and descendants. A new archetype shows a removal or a disabling, however
     /// many frames ago it was, where Bevy's own list of removals lasts for two.
@@ -74,7 +75,7 @@ impl Watch<'_, '_> {
                 open.extend(self.children.get(entity).into_iter().flatten());
             }
         }
-        // A joint depends on entities that are no kin of its own.
+        // A joint or a list of bodies depends on entities that are no kin of its own.
         suspects.extend(&self.joints);
         for &suspect in &suspects {
             for entity in self.hierarchy.lineage(suspect) {

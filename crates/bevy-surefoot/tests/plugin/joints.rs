@@ -53,3 +53,45 @@ fn a_hinge_is_in_its_bodys_frame_and_keeps_its_zero_when_its_motor_changes() {
     game.run(1);
     assert_eq!(game.census(), [1, 1, 0]);
 }
+
+#[test]
+fn a_spring_pulls_and_a_broken_joint_stays_broken() {
+    let mut game = Game::weightless();
+    let weight = game.spawn((cube(0.0, 0.0, 0.0), Mass(1.0), CenterOfMass(Vec3::X * 0.1)));
+    let spring = surefoot::JointSpring::new(2.0).with_target(0.5);
+    let slider = game.spawn(Joint::slider(weight, Vec3::X).with_spring(spring).with_break_force(1000.0));
+    game.run(SECOND);
+    assert!((game.body(weight).center_of_mass().x - 0.6).abs() < 0.01);
+
+    game.entity(weight).insert(ExternalImpulse::new(Vec3::Y * 100.0));
+    game.run(1);
+    let broken = game
+        .world_mut()
+        .resource_mut::<Messages<JointBroken>>()
+        .drain()
+        .map(|it| it.joint)
+        .collect::<Vec<_>>();
+    assert_eq!(broken, [slider]);
+    game.run(3);
+    assert_eq!(game.physics().joint_id(slider), None);
+}
+
+#[test]
+fn a_body_falls_through_what_it_ignores_and_floats() {
+    let mut game = Game::new();
+    let lid = game.spawn((Collider::cuboid(4.0, 0.2, 4.0), at(0.0, 1.0, 0.0)));
+    game.spawn((
+        Collider::cuboid(9.0, 9.0, 9.0),
+        at(0.0, -4.5, 0.0),
+        Water(surefoot::Fluid::default().with_drag(6.0)),
+    ));
+    let ball = (RigidBody::Dynamic, Collider::sphere(0.3), ColliderDensity(500.0), RollingResistance(0.2));
+    let ball = game.spawn((ball, at(0.0, 2.0, 0.0), IgnoredBodies(vec![lid.into()])));
+    game.run(5 * SECOND);
+    assert!(game.position(ball).y.abs() < 0.01);
+    assert!(game.collider(ball).def().material.rolling_resistance > 0.19);
+
+    game.entity(ball).remove::<IgnoredBodies>();
+    game.run(1);
+    assert!(game.physics().world().ignored(game.physics().body_id(ball).unwrap()).unwrap().is_empty());
+}
