@@ -11,16 +11,12 @@ use crate::solver::rotation_by;
 
 /// A cap that tilts less than this has no lowest point to follow.
 const LEVEL: f64 = 0.01;
-/// The lowest point of a cap whose cosine to the face is above this runs round too fast to be forecast well. It is led
-/// further, since early takes energy where late gives it.
-const NEARLY_LEVEL: f64 = 0.95;
 
 /// Moves the points along a face of the second body, as the first turns by half of `whole`. `pose` is that of the first collider,
 /// from its body's centre. All is along the second body's axes.
 pub(super) fn follow_turn(contact: &mut Contact, shape: &ShapeKind, pose: Pose, whole: Vec3) {
     let (down, axis) = (-Vec3::from(contact.normal), pose.rotation * Vec3::Y);
-    let wobbles = matches!(shape, ShapeKind::Cylinder { .. }) && axis.dot(down).abs() > NEARLY_LEVEL;
-    let turn = rotation_by(whole * if wobbles { 0.75 } else { 0.5 });
+    let turn = rotation_by(whole * 0.5);
     // A round side touches with a point that stays below its centre or its axis.
     let (radius, twist) = match *shape {
         ShapeKind::Sphere { radius, .. } | ShapeKind::Capsule { radius, .. } => (radius, Quat::IDENTITY),

@@ -20,6 +20,9 @@ const MAX_DRIFT: f64 = 1.5 * SLOP;
 /// For a small body it is this share of its radius instead, so that it turns little on stale points.
 const MAX_DRIFT_SHARE: f64 = 0.02;
 
+/// A body that turns by less than this in a step, in radians, needs no care for where its points go.
+const LEAST_TURN: f64 = 2e-3;
+
 /// A pair, with its colliders and bodies at hand.
 #[derive(Clone)]
 pub(super) struct PairFrame<'a> {
@@ -102,9 +105,16 @@ impl<'a> PairFrame<'a> {
                     ShapeKind::Sphere { .. } | ShapeKind::Capsule { .. }
                 )
         };
+        // A slight turn sends the lowest point of a cap far round its rim.
+        let wobbles = || {
+            matches!(self.colliders[0].shape().kind(), ShapeKind::Cylinder { .. })
+                && contact.points.count > 0
+                && (first.turn - second.turn).length() > LEAST_TURN
+        };
         let is_fresh = drift < min(MAX_DRIFT, MAX_DRIFT_SHARE * first.radius)
             && (first.travel + second.travel <= MAX_DRIFT || slides() <= MAX_DRIFT)
-            && !rolls();
+            && !rolls()
+            && !wobbles();
         is_fresh || drift < room && drift + first.travel + second.travel < room
     }
 
@@ -137,7 +147,7 @@ impl<'a> PairFrame<'a> {
             *point = Point { arm: arm.into(), separation: found.separation as f32 };
         }
         let turn = self.first.turn - self.second.turn;
-        if manifold.on_face && *time == 0.0 && turn.length() * self.first.radius > MAX_DRIFT {
+        if manifold.on_face && *time == 0.0 && turn.length() > LEAST_TURN {
             let pose = Pose::new(origin, self.view_rotation());
             follow_turn(&mut contact, self.colliders[0].shape().kind(), pose, self.axes.transpose_mul(turn));
         }

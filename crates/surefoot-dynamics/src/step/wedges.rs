@@ -31,13 +31,14 @@ impl Wedges {
             for &(_, index) in own {
                 let fellows = own.iter().filter(|other| holder(&edges[other.1]) == holder(&edges[index]));
                 let normal = Vec3::from(touches[index].normal);
-                let cosine = fellows.map(|other| normal.dot(touches[other.1].normal.into())).fold(0.0, min);
-                if cosine < HEAD_ON {
-                    edges[index].is_wedged = true;
-                    // They squeeze it out far faster than either pushes.
-                    touches[index].push_out *=
-                        max(max(1.0 + cosine, 0.0).sqrt(), LEAST_PUSH_OUT_SHARE) as f32;
-                }
+                let normals = fellows.map(|other| Vec3::from(touches[other.1].normal));
+                let cosine = normals.clone().map(|other| normal.dot(other)).fold(0.0, min);
+                let (sum, count) =
+                    normals.fold((Vec3::ZERO, 0.0), |(sum, count), other| (sum + other, count + 1.0));
+                // They squeeze it out faster than any of them pushes, by the inverse of this.
+                let share = min(max(0.5 + 0.5 * cosine, 0.0).sqrt(), sum.length() / count);
+                edges[index].is_wedged = share * share < 0.5 + 0.5 * HEAD_ON;
+                touches[index].push_out *= max(share, LEAST_PUSH_OUT_SHARE) as f32;
             }
         }
     }
@@ -50,9 +51,9 @@ impl Wedges {
             let (sum, count) = &mut self.sums[edge.places[0] as usize];
             (*sum, *count) = (*sum + narrow.touches[index].normal.into(), *count + 1.0);
         }
-        // Two normals that are head on add less than 0.6 to the sum.
+        // Two normals that are more than 107° apart add less than 1.2 to the sum.
         let cancels =
-            |&(sum, count): &(Vec3, f64)| count > 1.0 && sum.length_squared() < (count - 1.4) * (count - 1.4);
+            |&(sum, count): &(Vec3, f64)| count > 1.0 && sum.length_squared() < (count - 0.8) * (count - 0.8);
         self.suspects.clear();
         let all = walls().map(|(index, edge)| (edge.places[0], index));
         self.suspects.extend(all.filter(|&(place, _)| cancels(&self.sums[place as usize])));

@@ -166,3 +166,18 @@ fn bodies_made_at_one_point_part_gently() {
     let fastest = greatest(moves) / DT;
     assert!((0.5..5.0).contains(&fastest), "{fastest}");
 }
+
+#[test]
+fn a_ball_made_between_leaning_walls_leaves_gently() {
+    for (walls, lean) in [(2, 0.05), (2, 0.3), (2, 0.6), (3, 0.1)] {
+        let mut lab = Lab::default().weightless();
+        for wall in 0..walls {
+            let turn = Quat::from_rotation_y(std::f64::consts::TAU * f64::from(wall) / f64::from(walls))
+                * Quat::from_rotation_z(-lean);
+            lab.add(fixed(cuboid([0.5, 9.0, 9.0]), turn * Vec3::X * 0.75).with_rotation(turn));
+        }
+        let ball = lab.add(dynamic(sphere(0.4).with_friction(0.0), Vec3::ZERO));
+        let fastest = greatest(lab.watch(30, |lab| lab.velocity(ball).length()));
+        assert!(fastest < 3.0 && lab.position(ball).y > 0.1, "{walls} walls at {lean}: {fastest} m/s");
+    }
+}
