@@ -144,8 +144,11 @@ impl<L: Lanes> Solver<L> {
 
     pub fn run(&mut self, touches: &[Touch], context: &StepContext) {
         self.graph.sort();
-        let contacts = self.graph.colours().flat_map(|(_, colour)| colour.contacts.iter().copied());
-        self.loads.steady(&mut self.bodies, contacts, touches, context);
+        self.loads.clear(self.bodies.len());
+        for &member in self.graph.colours().flat_map(|(_, colour)| &colour.contacts) {
+            self.loads.add(&self.bodies, member, &touches[member.touch as usize]);
+        }
+        self.loads.steady(&mut self.bodies, context);
         self.joints.begin(&mut self.bodies, context);
         self.prepare_contacts(touches, context);
         for _ in 0..context.substeps {

@@ -115,6 +115,7 @@ impl Manifolds {
             // The shortest way out of a press soon leads sideways, or through it. The body is to stay where it is.
             if let Some(normal) = pressed.filter(|_| gap.separation < -SLOP) {
                 gap = Gap::along(&view.convex, &seen.convex, normal);
+                gap.witness = Some(normal * seen.convex.extent(normal));
             }
             last_gap = Some(gap);
             let is_near = gap.separation <= if encounter.sweep.is_some() { CONTACT_MARGIN } else { reach };

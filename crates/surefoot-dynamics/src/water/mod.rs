@@ -136,7 +136,7 @@ impl<'a> Floater<'a> {
             (2.0 * RISING_RADII * body.mass_data.radius * weight).sqrt() - (body.velocity - flow).dot(up);
         let most = body.mass() * max(RISING_WEIGHTS * weight, weight + rising * (drag + 1.0 / self.dt));
         if is_free && lift.x > most {
-            lift = lift * (most / lift.x);
+            lift *= most / lift.x;
         }
         let Spatial { linear, angular } = loads.spatial(lift);
         let [linear, angular] = [linear, angular].map(|load| capped(load, surefoot_core::limits::MAX_FORCE));
@@ -243,7 +243,7 @@ fn balance(lifted: impl Fn(Vec3) -> (Vec3, Mat3), give: Mat3, radius: f64) -> Ve
             if (wanted - (lift + step)).dot(way) > -0.5 * slope {
                 break;
             }
-            step = step * 0.5;
+            step *= 0.5;
         }
         lift += step;
     }

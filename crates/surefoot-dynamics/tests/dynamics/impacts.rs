@@ -110,12 +110,13 @@ fn a_blow_runs_through_a_row_of_balls() {
 
 #[test]
 fn a_press_leaves_a_crate_where_it_was() {
-    for (speed, shape) in [0.5, 6.0].into_iter().flat_map(|speed| convex_shapes().map(|shape| (speed, shape)))
-    {
+    let presses = [(0.5, 1.0), (6.0, 1.0), (0.5, 0.02), (3.0, 0.02)].into_iter();
+    for ((speed, half), shape) in presses.flat_map(|press| convex_shapes().map(|shape| (press, shape))) {
         let mut lab = Lab::default();
         lab.add(fixed(grid(8, 8, |_, _| 0.0), [-2.1, 0.0, -2.2]));
         let body = lab.add(dynamic(shape, [0.0, 0.4, 0.0]));
-        let press = lab.add(BodyDef::kinematic().at([0.0, 2.0, 0.0]).with_collider(cuboid([3.0, 1.0, 3.0])));
+        let press =
+            lab.add(BodyDef::kinematic().at([0.0, 1.0 + half, 0.0]).with_collider(cuboid([3.0, half, 3.0])));
         for way in [-1.0, 0.0, 1.0] {
             lab.change(press, BodyChange::Velocity(Vec3::Y * (way * speed)));
             lab.watch((0.9 / (speed * DT)) as usize, |lab| {

@@ -1,4 +1,4 @@
-use surefoot_dynamics::BodyChange;
+use surefoot_dynamics::{BodyChange, Locks};
 use surefoot_math::{Quat, Vec3};
 
 use crate::fixture::*;
@@ -179,5 +179,19 @@ fn a_ball_made_between_leaning_walls_leaves_gently() {
         let ball = lab.add(dynamic(sphere(0.4).with_friction(0.0), Vec3::ZERO));
         let fastest = greatest(lab.watch(30, |lab| lab.velocity(ball).length()));
         assert!(fastest < 3.0 && lab.position(ball).y > 0.1, "{walls} walls at {lean}: {fastest} m/s");
+    }
+}
+
+#[test]
+fn a_box_on_the_ground_bears_a_thousand_times_its_mass() {
+    for load in [cube(0.4), sphere(0.4)] {
+        let mut lab = Lab::floored();
+        let light = lab.add(dynamic(cube(0.1), [0.0, 0.1, 0.0]).with_mass(0.05));
+        let heavy = lab.add(
+            dynamic(load, [0.04, 0.6, 0.0]).with_mass(80.0).with_locks(Locks::ROTATION).with_can_sleep(false),
+        );
+        lab.run(300);
+        near_point(lab.position(light), [0.0, 0.1, 0.0], 0.01);
+        near_point(lab.position(heavy), [0.04, 0.6, 0.0], 0.01);
     }
 }
