@@ -323,7 +323,10 @@ impl Physics {
             match character {
                 Some(character) => self.world.teleport_character(character, position)?,
                 None if travels => self.world.set_target(id, pose)?,
-                None => self.world.teleport_body(id, pose)?,
+                None => match record.spec.kind {
+                    Kind::Motor(motor) => self.world.teleport_motor(id, &motor.config, pose)?,
+                    _ => self.world.teleport_body(id, pose)?,
+                },
             }
             record.shown = destination(self.world.body(id)?);
             outcome.teleported = [moved && !travels, turned && !travels];

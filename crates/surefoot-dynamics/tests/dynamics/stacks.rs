@@ -193,5 +193,10 @@ fn a_box_on_the_ground_bears_a_thousand_times_its_mass() {
         lab.run(300);
         near_point(lab.position(light), [0.0, 0.1, 0.0], 0.01);
         near_point(lab.position(heavy), [0.04, 0.6, 0.0], 0.01);
+        lab.change(heavy, BodyChange::Mass(Some(1e5)));
+        lab.run(60);
+        lab.destroy(heavy);
+        lab.run(60);
+        near_point(lab.position(light), [0.0, 0.1, 0.0], 0.01);
     }
 }

@@ -15,6 +15,10 @@ use crate::tolerances::SLOP;
 /// stills a barrel that rocks in a heap.
 const SPOT: f64 = 0.02;
 
+/// No point starts with an impulse that would give it more speed than this. So a light body is not shot off the ground by
+/// what held up a great load that has gone.
+const MAX_WARM_SPEED: f32 = 20.0;
+
 type Touches<'a> = [&'a Touch; MAX_LANES];
 
 /// A vector and a number of each lane's touch.
@@ -110,11 +114,17 @@ impl<L: Lanes> Batch<L> {
         normals.factor::<N>(responses, present, leak);
         (normals.count, normals.max_impulse, normals.push_out, normals.total) =
             (N, max_force * h, push_out, zero);
+        let (mut asked, mut given) = (zero, zero);
         for (point, force) in
             normals.points[..N].iter_mut().zip(L::columns(|lane| touches[lane].forces.normal))
         {
-            point.impulse = point.mass.if_above(zero, (force * h).at_most(normals.max_impulse), zero);
+            point.impulse =
+                (force * h).at_most(normals.max_impulse).at_most(point.mass * L::splat(MAX_WARM_SPEED));
+            point.impulse = point.mass.if_above(zero, point.impulse, zero);
+            (asked, given) = (asked + force * h, given + point.impulse);
         }
+        // Friction starts from as much less as the load does.
+        let h = asked.if_above(given, h * given / asked, h);
 
         let ([u, v], (force, twist)) =
             (&self.slides, load::<L>(touches, |it| (it.forces.friction, it.forces.twist)));
