@@ -32,6 +32,8 @@ pub struct Dynamics {
     pub(crate) step_forces: Vec<f64>,
     pub(crate) joints: Arena<JointId, Joint>,
     pub(crate) ignored: Ignored,
+    /// How many bodies sleep.
+    pub(crate) sleepers: usize,
     pub(crate) body_keys: Keys<BodyId>,
     pub(crate) joint_keys: Keys<JointId>,
 }
@@ -51,6 +53,7 @@ impl Default for Dynamics {
             step_forces: Vec::new(),
             joints: Arena::default(),
             ignored: Ignored::default(),
+            sleepers: 0,
             body_keys: Keys::default(),
             joint_keys: Keys::default(),
         }
@@ -124,19 +127,20 @@ impl Dynamics {
     }
 }
 
-/// Writes `Clone` and `State` from one list of fields. The keys are caches, and are rebuilt on reading.
+/// Writes `Clone` and `State` from one list of fields. The keys and the count of sleepers are caches, and are rebuilt on reading.
 macro_rules! rewindable {
     ($($field:ident $([since $format:literal])?),*) => {
         impl Clone for Dynamics {
             fn clone(&self) -> Self {
                 let (body_keys, joint_keys) = (self.body_keys.clone(), self.joint_keys.clone());
-                Self { $($field: self.$field.clone(),)* body_keys, joint_keys }
+                Self { $($field: self.$field.clone(),)* sleepers: self.sleepers, body_keys, joint_keys }
             }
 
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)*
                 // Rows come and go as characters sleep, and a snapshot must not grow each time that it meets more.
                 self.step_forces.reserve_exact(source.step_forces.capacity() - source.step_forces.len());
+                self.sleepers = source.sleepers;
                 self.body_keys.clone_from(&source.body_keys);
                 self.joint_keys.clone_from(&source.joint_keys);
             }
@@ -151,7 +155,8 @@ macro_rules! rewindable {
             fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
                 let (body_keys, joint_keys) = Default::default();
                 $(let $field = if true $(&& input.version() >= $format)? { State::read(input)? } else { Default::default() };)*
-                let mut read = Self { $($field,)* body_keys, joint_keys };
+                let mut read = Self { $($field,)* sleepers: 0, body_keys, joint_keys };
+                read.sleepers = read.bodies().filter(|(_, body)| body.is_sleeping()).count();
                 if input.version() < 2 {
                     crate::format_1::convert(&mut read);
                 }

@@ -64,6 +64,7 @@ impl Dynamics {
             let body = &mut self.bodies[id];
             (body.rest_time, body.strayed) = (0.0, MAX_STRAY);
             let Some(IslandLink { next, mut contacts }) = body.island.take() else { return };
+            self.sleepers -= 1;
             self.awake.push(id);
             while let Some(resting) = contacts.and_then(|resting| self.resting.remove(resting).ok()) {
                 self.contacts.make_mut().push(resting.contact);
@@ -145,6 +146,7 @@ impl Dynamics {
         body.set_velocities(Vec3::ZERO, Vec3::ZERO);
         (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
         body.island = Some(IslandLink { next, contacts: None });
+        self.sleepers += 1;
     }
 
     /// Takes what has stopped out of the lists that a step walks.

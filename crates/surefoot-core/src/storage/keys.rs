@@ -7,6 +7,11 @@ use crate::{Error, Result};
 pub struct Keys<I: ArenaId>(PagedMap<u64, I>);
 
 impl<I: ArenaId> Keys<I> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn find(&self, key: u64) -> Option<I> {
         self.0.get(key).copied()
     }

@@ -14,6 +14,7 @@ mod restitution;
 mod rolling;
 #[cfg(test)]
 mod tests;
+mod warm_start;
 
 use batch::{Batch, Narrowed};
 pub(crate) use bodies::{Bodies, Spatial, WORLD, rotation_by};
@@ -28,6 +29,7 @@ use restitution::Bounces;
 use rolling::Rollers;
 use surefoot_core::internal::Each;
 use surefoot_math::{Mat3, Vec3};
+use warm_start::Repeats;
 use wide::f32x4;
 
 use crate::contact::Forces;
@@ -101,6 +103,7 @@ pub(crate) struct Solver<L = f32x4> {
     joints: Joints,
     bounces: Bounces,
     loads: Loads,
+    repeats: Repeats,
     rollers: Rollers,
     /// In the graph's order. It never shrinks, because batches are large and are filled in place.
     batches: Vec<Batch<L>>,
@@ -114,6 +117,7 @@ impl<L: Lanes> Solver<L> {
         self.graph.clear();
         self.joints.clear();
         self.bounces.clear();
+        self.repeats.clear();
         self.rollers.clear();
     }
 
@@ -124,11 +128,13 @@ impl<L: Lanes> Solver<L> {
         self.graph.colour_for(dynamic, support).contacts.push(member);
         if touch.restitution > 0.0 {
             self.bounces.add(member);
+            self.repeats.exclude(dynamic, self.bodies.len());
         }
     }
 
     /// Has a contact resist the turns that `axes` keeps, with a torque of up to `lever` times its load.
     pub fn add_roller(&mut self, touch: &Touch, slots: [u32; 2], (axes, lever): (Mat3, f64), h: f64) {
+        self.repeats.exclude(slots, self.bodies.len());
         self.rollers.add(&self.bodies, slots, touch, axes, lever, h);
     }
 
@@ -138,6 +144,7 @@ impl<L: Lanes> Solver<L> {
         let is_dynamic = |side: usize| self.bodies.responses[anchors.slots[side] as usize].is_dynamic;
         let dynamic =
             [usize::from(!is_dynamic(0)), usize::from(is_dynamic(1))].each(|side| anchors.slots[side]);
+        self.repeats.exclude(dynamic, self.bodies.len());
         let index = self.joints.add(&mut self.bodies, source, anchors, axes, forces, h);
         self.graph.colour_for(dynamic, Support::Dynamic).joints.push(index);
     }
@@ -150,13 +157,21 @@ impl<L: Lanes> Solver<L> {
         }
         self.loads.steady(&mut self.bodies, context);
         self.joints.begin(&mut self.bodies, context);
-        self.prepare_contacts(touches, context);
-        for _ in 0..context.substeps {
+        let count = self.prepare_contacts(touches, context);
+        self.repeats.begin(&self.bodies);
+        for substep in 0..context.substeps {
+            self.repeats.measure(&self.bodies);
             self.bodies.integrate_velocities(context.h);
             if self.bounces.resolve(&mut self.bodies, touches, context) {
                 self.measure_gaps();
             }
+            self.repeats.apply(&mut self.bodies, substep == 0);
             self.pass(Pass::WarmStart, context);
+            if substep == 0 {
+                self.batches[..count]
+                    .iter_mut()
+                    .for_each(|batch| batch.leave_warm_start(|slot| self.repeats.covers(slot)));
+            }
             self.pass(Pass::Solve, context);
             self.bodies.integrate_positions(context.h);
             self.follow_bodies(context);
@@ -164,7 +179,8 @@ impl<L: Lanes> Solver<L> {
         }
     }
 
-    fn prepare_contacts(&mut self, touches: &[Touch], context: &StepContext) {
+    /// Returns how many batches they fill.
+    fn prepare_contacts(&mut self, touches: &[Touch], context: &StepContext) -> usize {
         let mut count = 0;
         for (support, colour) in self.graph.colours() {
             for members in colour.contacts.chunks(L::WIDTH) {
@@ -175,6 +191,7 @@ impl<L: Lanes> Solver<L> {
                 count += 1;
             }
         }
+        count
     }
 
     fn follow_bodies(&mut self, context: &StepContext) {

@@ -54,7 +54,7 @@ impl BroadPhase {
                 }
             });
             wake_touched(&mut self.sleepers[known_sleepers..], dynamics, colliders, awake);
-            if !(dynamics.joints.is_empty() && dynamics.constraints.is_empty()) {
+            if dynamics.sleepers > 0 && !(dynamics.joints.is_empty() && dynamics.constraints.is_empty()) {
                 wave.clone().for_each(|place| dynamics.wake_linked(awake.ids[place], awake));
             }
             dynamics.awake[wave.end..].iter().for_each(|&id| awake.add(id, &dynamics.bodies[id], dt));

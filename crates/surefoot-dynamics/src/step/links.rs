@@ -77,6 +77,9 @@ impl Dynamics {
                         edges.push(edge);
                     }
                 }
+                if self.joint_keys.is_empty() {
+                    continue;
+                }
                 edges[start..].sort_by_key(|edge| match edge.source {
                     Source::Link(Link::Joint(id)) => {
                         self.joints[id].def().key.map_or((true, 0), |key| (false, key))

@@ -12,6 +12,7 @@ mod prepare;
 use normals::Normals;
 use surefoot_core::internal::Each;
 
+use super::bodies::SINK;
 use super::lanes::{Lanes, MAX_LANES, Vector};
 use super::{Spatial, padded};
 
@@ -101,6 +102,8 @@ pub(super) struct Batch<L> {
     /// Where each side's velocity is read, and where its change is added.
     read: [[u32; MAX_LANES]; 2],
     write: [[u32; MAX_LANES]; 2],
+    /// Where a warm start adds it, if anywhere.
+    warm: Option<[[u32; MAX_LANES]; 2]>,
     inverse_mass: [Vector<L>; 2],
     push: LinearRow<L>,
     slides: [LinearRow<L>; 2],
@@ -112,6 +115,12 @@ pub(super) struct Batch<L> {
 }
 
 impl<L: Lanes> Batch<L> {
+    /// From now on, a warm start passes over the bodies that get theirs in another way.
+    pub fn leave_warm_start(&mut self, is_covered: impl Fn(u32) -> bool) {
+        let slots = self.write.each(|side| side.each(|slot| if is_covered(slot) { SINK } else { slot }));
+        self.warm = (slots != [[SINK; MAX_LANES]; 2]).then_some(slots);
+    }
+
     #[inline(always)]
     fn gather<const BOTH: bool>(&self, at: impl Fn(usize) -> Narrowed) -> Twists<L> {
         let mut bodies = Twists::default();
@@ -129,14 +138,19 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn scatter<const BOTH: bool>(&self, changes: &Twists<L>, velocities: &mut [Spatial]) {
+    fn scatter<const BOTH: bool>(
+        &self,
+        changes: &Twists<L>,
+        slots: &[[u32; MAX_LANES]; 2],
+        velocities: &mut [Spatial],
+    ) {
         for side in 0..1 + usize::from(BOTH) {
             let (linear, angular) = (changes.linear[side], changes.angular[side]);
             let first = L::rows([linear.x, linear.y, linear.z, angular.x]);
             let second = L::rows([angular.y, angular.z, angular.y, angular.z]);
             for lane in 0..L::WIDTH {
                 let ([x, y, z, about_x], [about_y, about_z, ..]) = (first[lane], second[lane]);
-                let velocity = &mut velocities[self.write[side][lane] as usize];
+                let velocity = &mut velocities[slots[side][lane] as usize];
                 velocity.linear += [x, y, z].into();
                 velocity.angular += [about_x, about_y, about_z].into();
             }

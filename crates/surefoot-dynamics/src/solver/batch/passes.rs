@@ -4,7 +4,7 @@ use surefoot_core::internal::{Each, each_of};
 
 use super::normals::Demand;
 use super::{Batch, Narrowed, Twists, relative};
-use crate::solver::lanes::{Lanes, Vector};
+use crate::solver::lanes::{Lanes, MAX_LANES, Vector};
 use crate::solver::{Pass, Softness, Spatial, StepContext};
 use crate::tolerances::FIRST_TOUCH;
 
@@ -19,7 +19,9 @@ impl<L: Lanes> Batch<L> {
         soft: Softness,
     ) {
         match (pass, self.normals.count) {
-            (Pass::WarmStart, _) => self.warm_start::<BOTH>(velocities),
+            (Pass::WarmStart, _) => {
+                self.warm.iter().for_each(|slots| self.warm_start::<BOTH>(slots, velocities))
+            }
             (Pass::Solve, 1) => self.solve::<BOTH, 1>(velocities, context, soft),
             (Pass::Solve, 2) => self.solve::<BOTH, 2>(velocities, context, soft),
             (Pass::Solve, _) => self.solve::<BOTH, 4>(velocities, context, soft),
@@ -29,7 +31,7 @@ impl<L: Lanes> Batch<L> {
         }
     }
 
-    fn warm_start<const BOTH: bool>(&self, velocities: &mut [Spatial]) {
+    fn warm_start<const BOTH: bool>(&self, slots: &[[u32; MAX_LANES]; 2], velocities: &mut [Spatial]) {
         let (mut changes, mut loads) = (Twists::default(), [L::splat(0.0); 3]);
         for point in &self.normals.points[..self.normals.count] {
             let [push, first, second] = loads;
@@ -41,7 +43,11 @@ impl<L: Lanes> Batch<L> {
         }
         self.turn_by_normals::<BOTH>(&mut changes.angular, loads);
         self.twist.apply::<BOTH>(&mut changes.angular, self.friction.twist_impulse);
-        self.finish::<BOTH>(changes.angular, loads[0], self.friction.impulses, velocities);
+        self.scatter::<BOTH>(
+            &self.changes::<BOTH>(changes.angular, loads[0], self.friction.impulses),
+            slots,
+            velocities,
+        );
     }
 
     /// Stops the points from closing more than their gaps, and pushes overlaps out like a damped spring.
@@ -164,25 +170,19 @@ impl<L: Lanes> Batch<L> {
             replace(&mut friction.impulses[0], first * share),
             replace(&mut friction.impulses[1], second * share),
         ];
-        self.finish::<BOTH>(spins, added[0], slides, velocities);
+        self.scatter::<BOTH>(&self.changes::<BOTH>(spins, added[0], slides), &self.write, velocities);
     }
 
-    /// Adds to the bodies the changes of spin so far, the linear part of the push, and all of the slides.
+    /// The changes of spin so far, with the linear part of the push, and all of the slides.
     #[inline(always)]
-    fn finish<const BOTH: bool>(
-        &self,
-        mut angular: [Vector<L>; 2],
-        push: L,
-        slides: [L; 2],
-        velocities: &mut [Spatial],
-    ) {
+    fn changes<const BOTH: bool>(&self, mut angular: [Vector<L>; 2], push: L, slides: [L; 2]) -> Twists<L> {
         let [first, second] = &self.slides;
         first.spins.apply::<BOTH>(&mut angular, slides[0]);
         second.spins.apply::<BOTH>(&mut angular, slides[1]);
         let impulse = self.push.direction * push + first.direction * slides[0] + second.direction * slides[1];
         let linear =
             [self.inverse_mass[0].times(impulse), Vector::default() - self.inverse_mass[1].times(impulse)];
-        self.scatter::<BOTH>(&Twists { linear, angular }, velocities);
+        Twists { linear, angular }
     }
 }
 

@@ -48,6 +48,7 @@ impl<L: Lanes> Batch<L> {
         if support != Support::Dynamic {
             self.write[1] = [SINK; MAX_LANES];
         }
+        self.warm = Some(self.write);
         let touches = lanes.each(|member| &touches[member.touch as usize]);
         let (soft, spot) =
             if support == Support::Dynamic { (context.contact, SPOT) } else { (context.scenery, 0.0) };
