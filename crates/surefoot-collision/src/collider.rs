@@ -77,6 +77,10 @@ pub struct ColliderDef {
     /// Makes a box a body of water, and so a sensor too.
     #[state(since = 2)]
     pub fluid: Option<Box<Fluid>>,
+    /// Whether it is a soft character's.
+    #[doc(hidden)]
+    #[state(since = 2)]
+    pub soft: bool,
 }
 
 impl ColliderDef {
@@ -93,6 +97,7 @@ impl ColliderDef {
             user_data: 0,
             key: None,
             fluid: None,
+            soft: false,
         }
     }
 
@@ -162,7 +167,7 @@ pub enum Mobility {
     /// A solver does, and it does not shove kinematic characters.
     #[state(tag = 2)]
     Dynamic,
-    /// It is a kinematic character's capsule.
+    /// It is a kinematic character's own shape.
     #[state(tag = 3)]
     Character,
 }

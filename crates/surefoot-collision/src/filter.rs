@@ -24,6 +24,9 @@ pub struct Filter<'a> {
     pub ignored_colliders: &'a [ColliderId],
     /// A last test. It is called in no fixed order, so it must not depend on its own earlier calls.
     pub predicate: Option<Predicate<'a>>,
+    /// Whether soft characters are left out.
+    #[doc(hidden)]
+    pub soft: bool,
 }
 
 impl Default for Filter<'_> {
@@ -37,6 +40,7 @@ impl Default for Filter<'_> {
             ignored_bodies: &[],
             ignored_colliders: &[],
             predicate: None,
+            soft: false,
         }
     }
 }
@@ -59,6 +63,7 @@ impl<'a> Filter<'a> {
         def.layers & self.mask != 0
             && self.layers.is_none_or(|layers| layers & def.mask != 0)
             && (self.sensors || !def.sensor)
+            && !(self.soft && def.soft)
             && self.ignored_body != Some(body)
             && !self.ignored_bodies.contains(&body)
             && !self.ignored_colliders.contains(&id)

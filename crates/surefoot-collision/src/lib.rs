@@ -49,7 +49,7 @@ pub mod internal {
     pub use crate::mass::MassProperties;
     pub use crate::mover::neighborhood::{Neighborhood, Piece, Source, Touch, Touches};
     pub use crate::mover::planes::{holding_normal, least_slack, nearest_clear};
-    pub use crate::mover::shape::{Core, Segment};
+    pub use crate::mover::shape::{Core, Segment, Solid};
     pub use crate::mover::sweep::{Probe, SweepHit};
     pub use crate::mover::tolerances::Tolerances;
     pub use crate::mover::workspace::{MoverWorkspace, WorkspacePool};

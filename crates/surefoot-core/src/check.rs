@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use surefoot_math::{Pose, Quat, Vec3};
 
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, FORMAT_VERSION, Reader, Result, State, Writer, limits};
 
 /// Refuses to work on a thread whose arithmetic is not IEEE's default, since its bits would differ from a peer's.
 /// Safe Rust cannot read the mode, so this tries sums that each other mode gets wrong.
@@ -35,6 +35,14 @@ pub fn finite(field: &'static str, value: f64) -> Result<f64> {
         return Ok(value);
     }
     Err(Error::invalid(field, format_args!("is {value}, but must be finite")))
+}
+
+/// Invalid if any number in it is not finite, so that it could not be read back from a file.
+pub fn finite_state<T: State>(field: &'static str, value: &T) -> Result<()> {
+    let mut out = Writer::new();
+    value.write(&mut out);
+    let read = Reader::new(&out.take_bytes()).with_version(FORMAT_VERSION).whole::<T>();
+    read.map(drop).map_err(|problem| Error::invalid(field, format_args!("is unsound: {problem}")))
 }
 
 /// Invalid unless `holds`. `rule` goes on from "must be".

@@ -106,8 +106,7 @@ impl JumpTimer {
         self.held = input.held;
 
         if self.since_press.is_some() && self.since_ground.is_some() {
-            self.launch();
-            self.may_cut = true;
+            self.spend_press();
             JumpAction::Jump
         } else if self.may_cut && !input.held {
             self.may_cut = false;
@@ -120,6 +119,17 @@ impl JumpTimer {
     /// Notes a jump that the button did not ask for, as from a spring pad. Releasing the button does not cut it.
     pub fn launch(&mut self) {
         *self = Self { held: self.held, jumping: true, ..Self::default() };
+    }
+
+    /// Whether the button went down in the last tick, and nothing has jumped for it.
+    pub fn has_fresh_press(&self) -> bool {
+        self.since_press == Some(0.0)
+    }
+
+    /// Spends that press on a jump without ground, as off a wall. Releasing the button cuts it.
+    pub fn spend_press(&mut self) {
+        self.launch();
+        self.may_cut = true;
     }
 
     /// Whether a jump is on its way up.

@@ -44,3 +44,9 @@ pub use joint::{
     JointReading, JointSpring, SpringTarget,
 };
 pub use step::Workspace;
+
+/// For Surefoot's own crates. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::step::guests::{Burden, Guests};
+}

@@ -7,6 +7,7 @@ use surefoot_math::{Pose, Quat, Vec3};
 
 use crate::motion::{Moment, Motion};
 use crate::report::Waypoints;
+use crate::shape::{Figure, by_shape};
 use crate::{Bodies, Character, CharacterState, Ground};
 
 /// How the body that a character stands on moved in one step.
@@ -70,6 +71,16 @@ impl Character {
         ride: Ride,
         rides_along: impl Fn(BodyId) -> bool,
     ) -> Result<Carried> {
+        by_shape!(self.carry(colliders, bodies, ride, &rides_along))
+    }
+
+    fn carry<F: Figure>(
+        &self,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+        ride: Ride,
+        rides_along: &dyn Fn(BodyId) -> bool,
+    ) -> Result<Carried> {
         check::float_mode()?;
         let ride = Ride::new(
             checked(ride.from)?,
@@ -96,7 +107,7 @@ impl Character {
             collider.body() != ground.body && !rides_along(collider.body())
         };
         let mut workspace = colliders.lend_workspace();
-        let mut motion = Motion::new(
+        let mut motion = Motion::<F>::new(
             self,
             colliders,
             &mut workspace,

@@ -1,14 +1,17 @@
+use std::marker::PhantomData;
+
 use serde::{Deserialize, Serialize};
-use surefoot_collision::internal::MoverWorkspace;
-use surefoot_collision::{ColliderDef, Colliders, Filter, Part, Shape};
+use surefoot_collision::internal::{MoverWorkspace, Segment};
+use surefoot_collision::{Collider, ColliderDef, Colliders, Filter, Part};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Diff, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Pose, Quat, Vec3, cos};
 
 use crate::machines::{Machines, Past};
-use crate::motion::Motion;
+use crate::motion::{Motion, bounded};
 use crate::report::Inertia;
-use crate::{Bodies, CharacterDef, CharacterSettings, Move, MoveReport};
+use crate::shape::{Figure, by_shape};
+use crate::{Bodies, CharacterDef, CharacterSettings, CharacterShape, ContactSettings, Move, MoveReport};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
@@ -30,6 +33,28 @@ pub struct Ground {
     pub part: Part,
     /// That part's material index.
     pub material: u16,
+}
+
+impl Ground {
+    /// The ground of a character of another kind.
+    #[doc(hidden)]
+    pub fn new(
+        [normal, point, velocity]: [Vec3; 3],
+        (id, collider): (ColliderId, &Collider),
+        part: Part,
+        material: u16,
+    ) -> Self {
+        Self {
+            normal,
+            point,
+            velocity,
+            body: collider.body(),
+            body_key: collider.owner().key,
+            collider: id,
+            part,
+            material,
+        }
+    }
 }
 
 /// All that a move reads and changes: what a server sends to correct a client.
@@ -65,6 +90,8 @@ impl CharacterState {
 pub struct Character {
     pub(crate) state: CharacterState,
     pub(crate) settings: CharacterSettings,
+    pub(crate) shape: CharacterShape,
+    pub(crate) contact: ContactSettings,
     body: Option<BodyId>,
     /// Takes +y to `up`.
     pub(crate) rotation: Quat,
@@ -85,7 +112,50 @@ impl Character {
         state.check()?;
         let settings = settings.checked()?;
         let rotation = Quat::from_rotation_arc(Vec3::Y, settings.up);
-        Ok(Self { state, settings, body, rotation, floor_cos: cos(settings.max_slope_angle) - ROUNDING })
+        let (shape, contact) = Default::default();
+        Ok(Self {
+            state,
+            settings,
+            shape,
+            contact,
+            body,
+            rotation,
+            floor_cos: cos(settings.max_slope_angle) - ROUNDING,
+        })
+    }
+
+    /// Gives it another shape of the same width and height. The next move frees it of what that overlaps.
+    #[must_use]
+    pub fn with_shape(self, shape: CharacterShape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// A capsule, unless it was given another.
+    #[inline]
+    pub fn shape(&self) -> CharacterShape {
+        self.shape
+    }
+
+    /// What it does to bodies and to other characters, and they to it.
+    #[inline]
+    pub fn contact_settings(&self) -> &ContactSettings {
+        &self.contact
+    }
+
+    /// Changes that.
+    pub fn set_contact_settings(&mut self, settings: ContactSettings) -> Result<()> {
+        self.contact = settings.checked()?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn is_soft(&self) -> bool {
+        self.contact.separation_speed > 0.0
+    }
+
+    #[inline]
+    pub(crate) fn skin(&self) -> f64 {
+        bounded(self.settings.skin)
     }
 
     /// Names the body that holds its own capsule among the colliders, so that it does not run into itself.
@@ -100,11 +170,12 @@ impl Character {
         self.body
     }
 
-    /// Its capsule as a collider, for others to see.
+    /// Its shape as a collider, for others to see.
     pub fn collider_def(&self) -> Result<ColliderDef> {
         let CharacterSettings { layers, mask, user_data, .. } = self.settings;
-        let capsule = ColliderDef::new(Shape::capsule(self.state.half_height, self.state.radius)?);
-        Ok(capsule.with_layers(layers).with_mask(mask).with_user_data(user_data))
+        let mut def = ColliderDef::new(self.shape.sized(self.state.half_height, self.state.radius)?);
+        def.soft = self.is_soft();
+        Ok(def.with_layers(layers).with_mask(mask).with_user_data(user_data))
     }
 
     /// The capsule's centre.
@@ -157,7 +228,12 @@ impl Character {
     pub fn set_settings(&mut self, settings: CharacterSettings) -> Result<()> {
         let changed = Self::from_parts(self.state, settings, self.body)?;
         let ground = self.state.ground.filter(|_| changed.settings.up == self.settings.up);
-        *self = Self { state: CharacterState { ground, ..self.state }, ..changed };
+        *self = Self {
+            state: CharacterState { ground, ..self.state },
+            shape: self.shape,
+            contact: self.contact,
+            ..changed
+        };
         Ok(())
     }
 
@@ -197,6 +273,18 @@ impl Character {
     ) -> Result<MoveReport> {
         check::float_mode()?;
         request.check()?;
+        by_shape!(self.plan(workspace, colliders, bodies, past, request))
+    }
+
+    #[inline]
+    fn plan<F: Figure>(
+        &self,
+        workspace: &mut MoverWorkspace,
+        colliders: &Colliders,
+        bodies: &dyn Bodies,
+        past: &Past<'_>,
+        request: &Move,
+    ) -> Result<MoveReport> {
         let filter = self
             .filter_among(bodies)
             .with_mask(request.mask.unwrap_or(self.settings.mask))
@@ -211,23 +299,38 @@ impl Character {
         let carried =
             (!past.is_settled).then(|| past.carried.unwrap_or_else(|| self.likely_carry(bodies, request)));
         let may_be_shoved = carried.is_some_and(|way| way != Vec3::ZERO || bodies.longest_travel() > 0.0);
-        if (may_be_shoved || !past.pins.is_empty())
-            && let Some(shoved) =
-                (Machines { character: self, workspace, colliders, bodies, filter }).shove(carried, past.pins)
-        {
-            let character = self.displaced(shoved.displacement);
-            let report = Motion::new(&character, colliders, workspace, bodies, filter).make_move(
-                request,
-                inertia,
-                Some(&shoved),
-            )?;
-            return Ok(MoveReport {
-                displacement: shoved.displacement + report.displacement,
-                pins: shoved.pins,
-                ..report
-            });
+        let shoved = (may_be_shoved || !past.pins.is_empty()).then(|| {
+            Machines::<F> { character: self, workspace, colliders, bodies, filter, figure: PhantomData }
+                .shove(carried, past.pins)
+        });
+        let (shoved, half_height) =
+            (shoved.flatten(), request.orders.as_ref().and_then(|orders| orders.half_height));
+        if shoved.is_none() && half_height.is_none() {
+            return Motion::<F>::new(self, colliders, workspace, bodies, filter)
+                .make_move(request, inertia, None);
         }
-        Motion::new(self, colliders, workspace, bodies, filter).make_move(request, inertia, None)
+
+        let mut displacement = shoved.as_ref().map_or(Vec3::ZERO, |shoved| shoved.displacement);
+        let mut character = self.displaced(displacement);
+        if let Some(resized) =
+            half_height.map(|half_height| character.resized(half_height, self.state.radius))
+            && resized.obstacle_to_growth::<F>(&character, workspace, colliders, filter).is_none()
+        {
+            displacement += self.settings.up * (resized.state.half_height - self.state.half_height);
+            character = resized;
+        }
+        let mut report = Motion::<F>::new(&character, colliders, workspace, bodies, filter).make_move(
+            request,
+            inertia,
+            shoved.as_ref(),
+        )?;
+        report.displacement += displacement;
+        report.searched = report.searched.grown(half_height.map_or(0.0, |it| 2.0 * it + self.skin()));
+        report.survey.iter_mut().for_each(|survey| survey.half_height_before = self.state.half_height);
+        if let Some(shoved) = shoved {
+            (report.shove_count, report.pins) = (shoved.contacts.len(), shoved.pins);
+        }
+        Ok(report)
     }
 
     /// How far it was taken along in the last step, if nothing was in the way.
@@ -257,11 +360,43 @@ impl Character {
 
     /// What holds it up where it is, as the colliders are now. It moves nothing.
     pub fn find_ground(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
-        Motion::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter_among(bodies))
+        by_shape!(self.ground_under(colliders, bodies))
+    }
+
+    fn ground_under<F: Figure>(&self, colliders: &Colliders, bodies: &dyn Bodies) -> Option<Ground> {
+        Motion::<F>::new(self, colliders, &mut colliders.lend_workspace(), bodies, self.filter_among(bodies))
             .find_ground()
     }
 
-    /// The shortest way to where it has room, if it is deep in static geometry.
+    /// Names the heavy bodies that it gives way to in the coming step. If one has it pinned, this returns the velocity
+    /// with which that one is to meet it.
+    #[doc(hidden)]
+    pub fn brace(
+        &self,
+        workspace: &mut MoverWorkspace,
+        (colliders, bodies): (&Colliders, &dyn Bodies),
+        (dt, travel): (f64, f64),
+        gives_way_to: &mut dyn FnMut(BodyId),
+    ) -> Option<Vec3> {
+        by_shape!(self.brace_as(workspace, (colliders, bodies), (dt, travel), gives_way_to))
+    }
+
+    fn brace_as<F: Figure>(
+        &self,
+        workspace: &mut MoverWorkspace,
+        (colliders, bodies): (&Colliders, &dyn Bodies),
+        (dt, travel): (f64, f64),
+        gives_way_to: &mut dyn FnMut(BodyId),
+    ) -> Option<Vec3> {
+        let filter = self.filter_among(bodies);
+        Machines::<F> { character: self, workspace, colliders, bodies, filter, figure: PhantomData }.brace(
+            dt,
+            travel,
+            gives_way_to,
+        )
+    }
+
+    /// The shortest way to where its capsule has room, if that is deep in static geometry.
     #[doc(hidden)]
     pub fn way_out(
         &self,
@@ -269,7 +404,8 @@ impl Character {
         colliders: &Colliders,
         bodies: &dyn Bodies,
     ) -> Option<Vec3> {
-        Motion::new(self, colliders, workspace, &crate::NoBodies, self.filter_among(bodies)).way_out()
+        Motion::<Segment>::new(self, colliders, workspace, &crate::NoBodies, self.filter_among(bodies))
+            .way_out()
     }
 
     /// For a state that one of this crate's own calls has just worked out.
@@ -283,7 +419,7 @@ impl Character {
     #[inline]
     pub fn filter(&self) -> Filter<'static> {
         let mut filter = Filter::default().with_mask(self.settings.mask).with_layers(self.settings.layers);
-        filter.ignored_body = self.body;
+        (filter.ignored_body, filter.soft) = (self.body, self.is_soft());
         filter
     }
 
@@ -298,15 +434,21 @@ impl State for Character {
         self.state.write(out);
         self.settings.write(out);
         self.body.write(out);
+        (self.shape, self.contact).write(out);
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
-        Ok(Self::from_parts(State::read(input)?, State::read(input)?, State::read(input)?)?)
+        let character = Self::from_parts(State::read(input)?, State::read(input)?, State::read(input)?)?;
+        let (shape, contact): (_, ContactSettings) =
+            if input.version() >= 2 { State::read(input)? } else { Default::default() };
+        Ok(Self { shape, contact: contact.checked()?, ..character })
     }
 
     fn diff(&self, other: &Self, diff: &mut Diff) {
         self.state.diff(&other.state, diff);
         self.settings.diff(&other.settings, diff);
         diff.field("body", &self.body, &other.body);
+        diff.field("shape", &self.shape, &other.shape);
+        self.contact.diff(&other.contact, diff);
     }
 }

@@ -1,4 +1,4 @@
-//! The kinematic character: an upright capsule that goes where the host moves it. It needs no solver.
+//! The kinematic character: an upright capsule, cylinder or box that goes where the host moves it. It needs no solver.
 //!
 //! ```
 //! use surefoot_collision::{ColliderDef, Colliders, Owner, Shape};
@@ -17,6 +17,7 @@
 mod bodies;
 mod carry;
 mod character;
+mod controller;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod machines;
 mod momentum;
@@ -24,15 +25,21 @@ mod motion;
 mod report;
 mod request;
 mod settings;
+mod shape;
+mod stair_smoother;
 mod stance;
+mod survey;
 mod walker;
 
 pub use bodies::{Bodies, NoBodies};
 pub use carry::{Carried, Ride};
 pub use character::{Character, CharacterState, Ground};
+pub use controller::{Abilities, Controller, ControllerInput, MovementMode};
 pub use report::{Contact, MoveReport, SurfaceKind};
 pub use request::Move;
-pub use settings::{CharacterDef, CharacterSettings, SlopeSpeed};
+pub use settings::{CharacterDef, CharacterSettings, ContactSettings, SlopeSpeed};
+pub use shape::CharacterShape;
+pub use stair_smoother::StairSmoother;
 pub use walker::{Walker, WalkerSettings};
 
 /// For Surefoot's own crates. Nothing here is stable.

@@ -6,16 +6,18 @@
 //! Static geometry wins, so the character is swept to that place. If there is no room, it is *pinned*: it remembers
 //! its place on the machine, and sees the machine as if that had stopped there.
 
+use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 use surefoot_collision::internal::{Group, MoverWorkspace};
 use surefoot_collision::{Collider, Colliders, Filter, Mobility, Owner};
 use surefoot_core::{BodyId, ColliderId, State};
-use surefoot_math::{Aabb, Vec3, min};
+use surefoot_math::{Aabb, Vec3, clamp, max, min};
 
 use crate::motion::Motion;
 use crate::report::{Contacts, Hold};
+use crate::shape::Figure;
 use crate::{Bodies, Character, Contact, Ride};
 
 /// A path around a turning machine is followed in straight legs of at most this many radians.
@@ -58,15 +60,16 @@ struct Encounter {
     upward: f64,
 }
 
-pub(crate) struct Machines<'a> {
+pub(crate) struct Machines<'a, F> {
     pub character: &'a Character,
     pub workspace: &'a mut MoverWorkspace,
     pub colliders: &'a Colliders,
     pub bodies: &'a dyn Bodies,
     pub filter: Filter<'a>,
+    pub figure: PhantomData<F>,
 }
 
-impl Machines<'_> {
+impl<F: Figure> Machines<'_, F> {
     /// `carried` is how far the character itself went in the step, unless that has been settled.
     pub fn shove(&mut self, carried: Option<Vec3>, pins: &[Pin]) -> Option<Shoved> {
         let mut encounters = self.encounters(carried, pins);
@@ -82,14 +85,14 @@ impl Machines<'_> {
         let rank = |encounter: &Encounter| (encounter.machine.key, encounter.machine.body);
         encounters.sort_unstable_by(|a, b| b.upward.total_cmp(&a.upward).then(rank(a).cmp(&rank(b))));
 
+        let (character, bodies) = (self.character, self.bodies);
         let (mut at, mut contacts) = (Vec3::ZERO, Contacts::new());
         let mut unsettled: SmallVec<[BodyId; 4]> = encounters.iter().map(|it| it.machine.body).collect();
         for encounter in &encounters {
             let mut has_room = true;
             if let Some((push, contact)) = self.follow(encounter, at) {
                 let is_firm = |_: ColliderId, other: &Collider| {
-                    matches!(other.owner().mobility, Mobility::Static | Mobility::Kinematic)
-                        && !unsettled.contains(&other.body())
+                    character.is_backed_by(bodies, other) && !unsettled.contains(&other.body())
                 };
                 let way;
                 (way, has_room) = self.with_motion(at, &is_firm, |motion| motion.be_shoved(push));
@@ -127,7 +130,10 @@ impl Machines<'_> {
         let _ = self.colliders.search(Group::Moving, &around, self.filter.mask, |id, collider| {
             let machine = *collider.owner();
             let is_new = || found.iter().all(|other| other.machine.body != machine.body);
-            if is_machine(collider) && self.filter.accepts(id, collider) && is_new() {
+            if self.character.is_shoved_by(self.bodies, collider)
+                && self.filter.accepts(id, collider)
+                && is_new()
+            {
                 let path = match (pinned.clone().position(|body| body == machine.body), carried) {
                     (Some(pin), _) => {
                         let start =
@@ -142,7 +148,7 @@ impl Machines<'_> {
             ControlFlow::Continue(())
         });
         // Whoever rode with a machine has not moved as that saw it.
-        let graze = self.character.probe().tolerances.graze;
+        let graze = F::probe(self.character).tolerances.graze;
         found.retain(|encounter| encounter.path.iter().any(|place| place.length() > graze));
         found
     }
@@ -165,8 +171,10 @@ impl Machines<'_> {
     fn follow(&mut self, encounter: &Encounter, at: Vec3) -> Option<(Vec3, Contact)> {
         let mut path = encounter.path.clone();
         path.push(at);
-        let is_it =
-            |_: ColliderId, other: &Collider| other.body() == encounter.machine.body && is_machine(other);
+        let (character, bodies) = (self.character, self.bodies);
+        let is_it = |_: ColliderId, other: &Collider| {
+            other.body() == encounter.machine.body && character.is_shoved_by(bodies, other)
+        };
         self.with_motion(path[0], &is_it, |motion| motion.glide(&path))
     }
 
@@ -176,11 +184,38 @@ impl Machines<'_> {
         push.length() < self.longest_pin() || self.with_motion(at, &is_it, |motion| motion.touches_anything())
     }
 
-    fn size(&self) -> f64 {
-        self.character.probe().size()
+    /// How it stands to the heavy bodies that may reach it in a step of `dt` seconds, in which none goes further than `travel`.
+    /// It gives way to those that it has room to give way to. The others it stops, once they have taken up that room.
+    pub fn brace(&mut self, dt: f64, travel: f64, mut gives_way_to: impl FnMut(BodyId)) -> Option<Vec3> {
+        let (character, bodies, position) = (self.character, self.bodies, self.character.position());
+        let own = character.body().map_or(Vec3::ZERO, |body| bodies.velocity_at(body, position));
+        let reach = 2.0 * (travel + own.length() * dt) + 0.5 * self.size();
+        let is_heavy = |_: ColliderId, other: &Collider| character.yields_to(bodies, other.body());
+        let mut retreat = None;
+        for (body, point, normal, gap) in
+            self.with_motion(Vec3::ZERO, &is_heavy, |motion| motion.nearest_of_each_body(reach))
+        {
+            let overrun = max((bodies.velocity_at(body, point) - own).dot(normal) * dt - gap, 0.0);
+            let is_firm = |_: ColliderId, other: &Collider| {
+                other.body() != body && character.is_backed_by(bodies, other)
+            };
+            // A body that rests against it may be driven on, so it needs some room even then.
+            let push = normal * (overrun + character.skin());
+            match self.with_motion(Vec3::ZERO, &is_firm, |motion| motion.be_shoved(push)) {
+                (_, true) => gives_way_to(body),
+                (room, false) => {
+                    *retreat.get_or_insert(own) += normal * (clamp(room.dot(normal), 0.0, overrun) / dt)
+                }
+            }
+        }
+        retreat
     }
 
-    /// Enough for a thin machine to pass through the whole capsule, and as far again.
+    fn size(&self) -> f64 {
+        F::probe(self.character).size()
+    }
+
+    /// Enough for a thin machine to pass through the whole character, and as far again.
     fn longest_pin(&self) -> f64 {
         4.0 * self.size()
     }
@@ -189,14 +224,34 @@ impl Machines<'_> {
         &mut self,
         at: Vec3,
         sees: &dyn Fn(ColliderId, &Collider) -> bool,
-        work: impl FnOnce(Motion<'_>) -> T,
+        work: impl FnOnce(Motion<'_, F>) -> T,
     ) -> T {
         let (character, filter) = (self.character.displaced(at), self.filter.with_predicate(sees));
         work(Motion::new(&character, self.colliders, self.workspace, self.bodies, filter))
     }
 }
 
-/// A dynamic body shoves nobody, but a one-way platform on it still catches a fall.
-fn is_machine(collider: &Collider) -> bool {
-    collider.owner().mobility == Mobility::Kinematic || collider.def().one_way
+impl Character {
+    /// Whether a body is dynamic, and heavy enough to shove it.
+    #[inline]
+    pub(crate) fn yields_to(&self, bodies: &dyn Bodies, body: BodyId) -> bool {
+        let outweighs = |least: f64| bodies.mass_and_center(body).is_some_and(|(mass, _)| mass >= least);
+        self.contact.yields_to_mass.is_some_and(outweighs)
+    }
+
+    /// A one-way platform catches a fall, whatever body it is on.
+    fn is_shoved_by(&self, bodies: &dyn Bodies, collider: &Collider) -> bool {
+        collider.owner().mobility == Mobility::Kinematic
+            || collider.def().one_way
+            || self.yields_to(bodies, collider.body())
+    }
+
+    /// Whether a shove stops at a collider.
+    fn is_backed_by(&self, bodies: &dyn Bodies, collider: &Collider) -> bool {
+        let stands_on_it = || self.ground().is_some_and(|ground| ground.body == collider.body());
+        match collider.owner().mobility {
+            Mobility::Dynamic => stands_on_it() || self.yields_to(bodies, collider.body()),
+            mobility => mobility != Mobility::Character,
+        }
+    }
 }

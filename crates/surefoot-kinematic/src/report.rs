@@ -4,7 +4,11 @@ use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Vec3};
 
 use crate::machines::Pin;
+use crate::survey::Survey;
 use crate::{CharacterState, Ground};
+
+/// A face whose normal rises by less than this is a wall to fall beside, and no bank to slide down.
+pub(crate) const STEEPEST_BANK: f64 = 0.1;
 
 /// What a surface is to a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +45,8 @@ pub struct Contact {
     /// The impulse that the body gets at `point`, if it is pushed. A `World` has applied it already.
     pub push: Option<Vec3>,
     pub(crate) hold: Hold,
+    /// Whether it is ground that is too steep to stand on.
+    pub(crate) is_bank: bool,
 }
 
 /// What a surface does to the speed of a character that meets it.
@@ -85,9 +91,9 @@ pub struct MoveReport {
     pub hit_ceiling: bool,
     /// Whether it overlaps something and has no room to get out.
     pub crushed: bool,
-    /// The height gained on steps, in metres, which a camera may want to smooth.
+    /// The height gained on steps and not on slopes, in metres, which a [`StairSmoother`](crate::StairSmoother) evens out.
     pub stepped: f64,
-    /// The height lost to snapping, in metres.
+    /// The height lost on steps, and to snapping, in metres.
     pub snapped: f64,
     pub(crate) contacts: Contacts,
     pub(crate) waypoints: Waypoints,
@@ -96,6 +102,9 @@ pub struct MoveReport {
     pub(crate) drift_velocity: Vec3,
     pub(crate) inertia: Inertia,
     pub(crate) pins: Vec<Pin>,
+    /// So many of the contacts come first, and are shoves.
+    pub(crate) shove_count: usize,
+    pub(crate) survey: Option<Survey>,
 }
 
 impl MoveReport {
@@ -115,6 +124,12 @@ impl MoveReport {
     #[inline]
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
+    }
+
+    /// The bodies that ran into it in the last step, each with its velocity there. They are the first of the contacts.
+    #[inline]
+    pub fn shoves(&self) -> &[Contact] {
+        &self.contacts[..self.shove_count]
     }
 
     /// The places between its start and its end at which it turned, if the world has sensors.

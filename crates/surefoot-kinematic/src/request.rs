@@ -3,6 +3,8 @@ use surefoot_core::internal::check;
 use surefoot_core::{ColliderId, Result, State, limits};
 use surefoot_math::Vec3;
 
+use crate::survey::Orders;
+
 /// A displacement, with options for this call alone. Whatever converts to a [`Vec3`] converts to one.
 ///
 /// ```
@@ -26,6 +28,8 @@ pub struct Move {
     ignored: SmallVec<[ColliderId; 2]>,
     #[state(since = 2)]
     pub(crate) momentum: Option<Momentum>,
+    #[state(since = 2)]
+    pub(crate) orders: Option<Orders>,
 }
 
 /// The velocity of the ground that a character has, or had last. A move is made relative to that ground.
@@ -51,6 +55,7 @@ impl Move {
             mask: None,
             ignored: SmallVec::new(),
             momentum: None,
+            orders: None,
         }
     }
 
@@ -68,16 +73,19 @@ impl Move {
         self
     }
 
-    /// Takes the snap, stairs, push, mask and ignored colliders of another move.
+    /// Takes the mask and the ignored colliders of another move, and leaves out whatever either leaves out.
     #[doc(hidden)]
     #[must_use]
     pub fn with_options_of(self, other: &Self) -> Self {
-        Self { displacement: self.displacement, momentum: self.momentum, ..other.clone() }
+        let (snap, stairs, push) =
+            (self.snap && other.snap, self.stairs && other.stairs, self.push && other.push);
+        Self { snap, stairs, push, mask: other.mask, ignored: other.ignored.clone(), ..self }
     }
 
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         check::vector("displacement", self.displacement, limits::MAX_TRANSLATION)?;
+        self.orders.iter().try_for_each(Orders::check)?;
         let Some(Momentum { velocity, dt, included, .. }) = self.momentum else { return Ok(()) };
         check::non_negative("dt", dt, limits::MAX_TRANSLATION)?;
         check::vector("momentum", velocity * dt, limits::MAX_TRANSLATION)?;

@@ -107,6 +107,33 @@ impl CharacterSettings {
     }
 }
 
+/// What a kinematic character does to dynamic bodies and to other characters, and they to it. All of it is off by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ContactSettings {
+    /// Whether it weighs on dynamic ground with its mass, so that a seesaw tips and a raft sits lower. It takes a `World`.
+    pub presses_ground: bool,
+    /// A dynamic body of at least this many kilograms shoves it as a kinematic one does, until it is pinned.
+    pub yields_to_mass: Option<f64>,
+    /// Above 0 it is soft. Two soft characters pass through each other, and where they overlap they drift apart at up
+    /// to this many metres a second. With less than a third of its pace a crowd walks inside itself.
+    pub separation_speed: f64,
+}
+
+impl ContactSettings {
+    surefoot_core::setters! {
+        with_presses_ground => presses_ground: bool,
+        with_yields_to_mass => yields_to_mass: some f64,
+        with_separation_speed => separation_speed: f64,
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        self.yields_to_mass.map(|mass| check::mass("yields_to_mass", mass)).transpose()?;
+        check::non_negative("separation_speed", self.separation_speed, limits::MAX_SPEED).map(|_| self)
+    }
+}
+
 /// Describes a kinematic character. The default is a person 1.8 m tall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[serde(default)]

@@ -1,15 +1,16 @@
 //! Crouching and standing up.
 
-use surefoot_collision::Colliders;
-use surefoot_collision::internal::{Neighborhood, Probe};
+use surefoot_collision::internal::{MoverWorkspace, Neighborhood};
+use surefoot_collision::{Colliders, Filter};
 use surefoot_core::internal::check;
-use surefoot_core::{Error, ErrorKind, Result, limits};
-use surefoot_math::{Pose, Vec3};
+use surefoot_core::{ColliderId, Error, ErrorKind, Result, limits};
+use surefoot_math::Vec3;
 
-use crate::{Bodies, Character, CharacterState, NoBodies};
+use crate::shape::{Figure, by_shape};
+use crate::{Bodies, Character, NoBodies};
 
 impl Character {
-    /// Resizes the capsule about its lowest point. If either number grows and there is no room, that is an
+    /// Resizes it about its lowest point. If either number grows and there is no room, that is an
     /// error of the kind [`ErrorKind::State`], which games meet all the time.
     pub fn set_stance(&mut self, colliders: &Colliders, half_height: f64, radius: f64) -> Result<()> {
         self.set_stance_among(colliders, &NoBodies, half_height, radius)
@@ -25,32 +26,47 @@ impl Character {
     ) -> Result<()> {
         check::within("half_height", half_height, limits::MIN_STANCE, limits::MAX_STANCE)?;
         check::within("radius", radius, limits::MIN_STANCE, limits::MAX_STANCE)?;
-        let old = self.state;
-        let position =
-            old.position + self.settings.up * ((half_height + radius) - (old.half_height + old.radius));
-
-        if half_height > old.half_height || radius > old.radius {
-            // A capsule swept one skin upward is a capsule one skin taller.
-            let growth = 0.5 * self.skin();
-            let (frame, swept) =
-                (Pose::new(position, self.rotation), Probe::exact(half_height + growth, radius));
-            let touches = Neighborhood::new(
-                colliders,
-                &mut colliders.lend_workspace(),
-                self.filter_among(bodies),
-                frame,
-                radius,
-                swept,
-            )
-            .touches(Vec3::Y * growth, 0.0);
-            if let Some(touch) = touches.iter().find(|touch| !touch.source.one_way) {
-                let problem = format!(
-                    "of half height {half_height} and radius {radius} has no room: {} is in the way",
-                    touch.source.collider
-                );
-                return Err(Error::new(ErrorKind::State, "stance", problem));
-            }
+        let (resized, filter) = (self.resized(half_height, radius), self.filter_among(bodies));
+        if let Some(collider) =
+            by_shape!(resized.obstacle_to_growth(self, &mut colliders.lend_workspace(), colliders, filter))
+        {
+            let problem = format!(
+                "of half height {half_height} and radius {radius} has no room: {collider} is in the way"
+            );
+            return Err(Error::new(ErrorKind::State, "stance", problem));
         }
-        self.set_state(CharacterState { position, half_height, radius, ..old })
+        self.set_state(resized.state)
+    }
+
+    pub(crate) fn resized(&self, half_height: f64, radius: f64) -> Self {
+        let growth = (half_height + radius) - (self.state.half_height + self.state.radius);
+        let mut resized = self.displaced(self.settings.up * growth);
+        (resized.state.half_height, resized.state.radius) = (half_height, radius);
+        resized
+    }
+
+    /// What keeps a character that was `old` from having this size.
+    pub(crate) fn obstacle_to_growth<F: Figure>(
+        &self,
+        old: &Self,
+        workspace: &mut MoverWorkspace,
+        colliders: &Colliders,
+        filter: Filter<'_>,
+    ) -> Option<ColliderId> {
+        if self.state.half_height <= old.state.half_height && self.state.radius <= old.state.radius {
+            return None;
+        }
+        // A shape that is swept one skin upward is one skin taller.
+        let swept = self.resized(self.state.half_height + 0.5 * self.skin(), self.state.radius);
+        let mut near = Neighborhood::new(
+            colliders,
+            workspace,
+            filter,
+            swept.pose(),
+            F::rounding(&swept),
+            F::probe(&swept),
+        );
+        let touches = near.touches(Vec3::ZERO, -self.skin());
+        touches.iter().find(|touch| !touch.source.one_way).map(|touch| touch.source.collider)
     }
 }

@@ -3,17 +3,20 @@
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use surefoot_collision::Plane;
+use surefoot_collision::internal::nearest_clear;
 use surefoot_core::internal::{check, climb_rate, take_off_speed};
 use surefoot_core::{JumpAction, JumpInput, JumpTimer, JumpTiming, Result, State, limits};
 use surefoot_math::{Vec3, clamp, max, min};
 
 use crate::momentum::{Barrier, barriers};
-use crate::report::{Hold, Inertia};
+use crate::report::{Hold, Inertia, STEEPEST_BANK};
 use crate::request::Momentum;
 use crate::{Contact, Move, MoveReport, SurfaceKind};
 
 /// The greatest acceleration, gravity scale or tick length that a walker takes.
-const MAX_SETTING: f64 = 1e6;
+pub(crate) const MAX_SETTING: f64 = 1e6;
 /// A move that rose this much more than planned, in metres, was lifted by something and not by rounding.
 const LIFTED: f64 = 1e-6;
 
@@ -77,8 +80,8 @@ impl WalkerSettings {
 /// Turns a wanted velocity and a jump button into moves: gravity, acceleration, ceilings, jump timing, and the
 /// momentum of a platform just left.
 ///
-/// It is a small value that the host keeps, and saves, with its own state. Neither half of a tick touches the
-/// world, so it serves batches and prediction too.
+/// It is a small value that a `World` can own, or that the host keeps with its own state. Neither half of a tick touches
+/// the world, so it serves batches and prediction too. A [`Controller`](crate::Controller) adds abilities to it.
 ///
 /// ```
 /// # use surefoot_collision::Colliders;
@@ -95,17 +98,18 @@ pub struct Walker {
     settings: WalkerSettings,
     gravity_scale: f64,
     /// Relative to the ground, or in the air to the ground last stood on.
-    velocity: Vec3,
+    pub(crate) velocity: Vec3,
     /// That ground's velocity. Steering in the air does not wear it down.
-    ground_velocity: Vec3,
-    /// What was wanted, and after the move the part of that which leans on a body.
+    pub(crate) ground_velocity: Vec3,
+    /// What was wanted. After the move it is what the walker leans on: the part of that which goes into a body, which is
+    /// level, or else the normal of the bank that it slides down.
     wanted: Vec3,
     grounded: bool,
     /// Whether it leaves the ground on purpose.
     taking_off: bool,
     /// How far that move was to go along `up`.
     planned_rise: f64,
-    timer: JumpTimer,
+    pub(crate) timer: JumpTimer,
 }
 
 impl Default for Walker {
@@ -180,37 +184,79 @@ impl Walker {
 
     /// The first half of a tick: the move to make. Only the part of `wanted` that lies across `up` counts.
     pub fn plan(&mut self, wanted: impl Into<Vec3>, jump_held: bool, dt: f64) -> Result<Move> {
-        let WalkerSettings { up, jump_timing, .. } = self.settings;
-        check::positive("dt", dt, MAX_SETTING)?;
-        let wanted = check::vector("wanted", wanted.into(), limits::MAX_SPEED)?.across(up);
-        let leaning = std::mem::replace(&mut self.wanted, wanted).normalize_or_zero();
+        let wanted = Self::checked_tick(wanted.into(), dt)?;
+        self.read_button(jump_held, self.grounded, dt);
+        Ok(self.stride(wanted, self.acceleration(), f64::MIN, dt))
+    }
 
-        let input = JumpInput::default().with_held(jump_held).with_grounded(self.grounded);
+    pub(crate) fn checked_tick(wanted: Vec3, dt: f64) -> Result<Vec3> {
+        check::positive("dt", dt, MAX_SETTING)?;
+        check::vector("wanted", wanted, limits::MAX_SPEED)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check::unit("up", self.settings.up)?;
+        self.settings.checked().map(drop)
+    }
+
+    pub(crate) fn acceleration(&self) -> f64 {
+        if self.grounded { self.settings.ground_acceleration } else { self.settings.air_acceleration }
+    }
+
+    /// Returns whether it jumped.
+    #[inline]
+    pub(crate) fn read_button(&mut self, held: bool, has_purchase: bool, dt: f64) -> bool {
+        let WalkerSettings { up, jump_timing, .. } = self.settings;
+        let input = JumpInput::default().with_held(held).with_grounded(has_purchase);
         let input = input.with_rising(!self.is_walking() && self.velocity.dot(up) > 0.0);
-        match self.timer.tick(&jump_timing, input, dt) {
+        let action = self.timer.tick(&jump_timing, input, dt);
+        match action {
             JumpAction::Jump => self.take_off(self.settings.jump_speed),
             JumpAction::Cut => self.velocity -= up * (self.velocity.dot(up) * (1.0 - jump_timing.jump_cut)),
             _ => {}
         }
+        action == JumpAction::Jump
+    }
 
-        let acceleration =
-            if self.grounded { self.settings.ground_acceleration } else { self.settings.air_acceleration };
+    /// A tick under gravity, in which its speed along `up` is no less than `least_rise`.
+    #[inline]
+    pub(crate) fn stride(&mut self, wanted: Vec3, acceleration: f64, least_rise: f64, dt: f64) -> Move {
+        let (up, is_sliding) = (self.settings.up, self.is_sliding());
+        let wanted = wanted.across(up);
+        let leaning = std::mem::replace(&mut self.wanted, wanted).across(up).normalize_or_zero();
+
         // On foot, the floor sees to the climb.
         let (level, rise) =
             (self.velocity.across(up), if self.is_walking() { 0.0 } else { self.velocity.dot(up) });
-        let level = level + (wanted - level).clamp_length(acceleration * dt);
-        let fastest_fall = min(-self.settings.max_fall_speed, rise);
-        let next_rise =
-            clamp(rise - self.settings.gravity * self.gravity_scale * dt, fastest_fall, limits::MAX_SPEED);
+        let change = if is_sliding { steer_on_bank(wanted, level, leaning) } else { wanted - level };
+        let (level, rise) = (level + change.clamp_length(acceleration * dt), max(rise, least_rise));
+        let fastest_fall = max(min(-self.settings.max_fall_speed, rise), least_rise);
+        let pull = self.settings.gravity * self.gravity_scale * dt;
+        let next_rise = clamp(rise - pull, fastest_fall, limits::MAX_SPEED);
         self.velocity = level + up * next_rise;
 
         // It leans on what it pushes as hard as it wants to, however slowly that goes.
-        let lean = leaning * max((wanted - level).dot(leaning), 0.0);
-        let momentum = self.momentum(dt);
+        let lean = if is_sliding { Vec3::ZERO } else { leaning * max((wanted - level).dot(leaning), 0.0) };
         // The mean of the two speeds gives the same arc at any tick rate.
-        let mut request = Move::by((level + lean + up * (0.5 * (rise + next_rise))) * dt + momentum.included);
-        (request.momentum, self.planned_rise) = (Some(momentum), request.displacement.dot(up));
-        Ok(request)
+        self.request(level + lean + up * (0.5 * (rise + next_rise)), dt)
+    }
+
+    /// A tick at a given velocity, without gravity.
+    pub(crate) fn glide(&mut self, velocity: Vec3, dt: f64) -> Move {
+        (self.velocity, self.wanted, self.taking_off) = (velocity, Vec3::ZERO, false);
+        self.request(velocity, dt).with_snap(false)
+    }
+
+    #[inline]
+    fn request(&mut self, velocity: Vec3, dt: f64) -> Move {
+        let momentum = self.momentum(dt);
+        let mut request = Move::by(velocity * dt + momentum.included);
+        (request.momentum, self.planned_rise) = (Some(momentum), request.displacement.dot(self.settings.up));
+        request
+    }
+
+    pub(crate) fn is_sliding(&self) -> bool {
+        !self.grounded && self.wanted.dot(self.settings.up) > 0.5 * STEEPEST_BANK
     }
 
     fn is_walking(&self) -> bool {
@@ -229,7 +275,7 @@ impl Walker {
         Momentum { velocity, dt, included: included * dt, grounded: self.grounded }
     }
 
-    fn take_off(&mut self, speed: f64) {
+    pub(crate) fn take_off(&mut self, speed: f64) {
         let up = self.settings.up;
         let climb = if self.is_walking() { self.velocity.dot(up) } else { 0.0 };
         self.velocity = self.velocity.across(up) + up * take_off_speed(speed, climb);
@@ -246,6 +292,25 @@ impl Walker {
         self.taking_off = false;
         if let Some(ground) = report.ground() {
             self.follow_floor(ground.normal);
+        } else if let Some(bank) =
+            report.contacts().iter().find(|contact| contact.is_bank && contact.push.is_none())
+        {
+            self.slide(bank.normal, report.contacts());
+        }
+    }
+
+    /// Turns its fall along a bank, as a frictionless body's is turned. Its run into the bank is gone by now.
+    fn slide(&mut self, bank: Vec3, contacts: &[Contact]) {
+        let (frame, up) = (self.ground_velocity, self.settings.up);
+        let bound = |contact: &Contact| {
+            Plane::new(contact.normal, max((frame - contact.velocity).dot(contact.normal), 0.0))
+        };
+        let bounds: SmallVec<[Plane; 6]> =
+            contacts.iter().filter(|it| it.hold != Hold::Litter).map(bound).collect();
+        if self.velocity.dot(up) <= 0.0 {
+            self.velocity =
+                nearest_clear(self.velocity, &bounds).map_or(self.velocity, |(velocity, _)| velocity);
+            self.wanted = bank;
         }
     }
 
@@ -302,6 +367,14 @@ impl Walker {
         }
         self.velocity += normal * max(lacking, 0.0) + (before - self.ground_velocity);
     }
+}
+
+/// On a bank it can steer sideways and run downhill. Nothing slows its way down.
+fn steer_on_bank(wanted: Vec3, level: Vec3, downhill: Vec3) -> Vec3 {
+    if wanted == Vec3::ZERO {
+        return Vec3::ZERO;
+    }
+    (wanted - level).across(downhill) + downhill * max((wanted - level).dot(downhill), 0.0)
 }
 
 /// By its bits, as the world's hash is.

@@ -19,7 +19,8 @@ type AnyId = (&'static str, u32, u32);
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     names: BTreeMap<AnyId, Arc<str>>,
-    /// A world does not know its motors. These are their settings, by body and by the step count when they took effect.
+    /// In format 1 a world does not know its motors. These are their settings, by body and by the step count when they
+    /// took effect.
     motors: BTreeMap<(BodyId, u64), MotorConfig>,
 }
 
@@ -83,20 +84,9 @@ impl Names {
         self.names.insert(any_id(id), Arc::clone(name));
     }
 
-    pub(crate) fn insert_motor(&mut self, body: BodyId, steps: u64, config: MotorConfig) {
-        self.motors.insert((body, steps), config);
-    }
-
     /// What [`from_notes`](Self::from_notes) reads.
     pub(crate) fn notes(&self) -> impl Iterator<Item = (String, String)> {
-        let names = self.names.iter().map(|(&id, name)| (id_key(id), name.to_string()));
-        let motors = self.motors.iter().filter_map(|(&(body, steps), config)| {
-            Some((
-                format!("motor on {} from {steps}", id_key(any_id(body))),
-                serde_json::to_string(config).ok()?,
-            ))
-        });
-        names.chain(motors)
+        self.names.iter().map(|(&id, name)| (id_key(id), name.to_string()))
     }
 }
 

@@ -8,7 +8,7 @@ use surefoot_character3d::{FloatingDef, FloatingSettings, MotorConfig};
 use surefoot_collision::{ColliderDef, VoxelEdit};
 use surefoot_core::{Error, Result};
 use surefoot_dynamics::{BodyChange, BodyDef, ConstraintDef, JointChange, JointDef};
-use surefoot_kinematic::{CharacterDef, CharacterSettings, CharacterState, Move, Walker, WalkerSettings};
+use surefoot_kinematic::{CharacterDef, CharacterShape, CharacterState, ContactSettings, Controller, Move};
 use surefoot_math::{Pose, Vec3};
 
 /// An offset in the text of a scene.
@@ -84,13 +84,20 @@ pub(crate) enum Plan {
     Part(ObjectIndex, usize),
     /// A collider that is added to its body later.
     Collider(ObjectIndex, ColliderDef),
-    Kinematic(CharacterDef),
-    Walker(CharacterDef, Walker),
+    Kinematic(KinematicDef),
+    Walker(KinematicDef, Box<Controller>),
     Motor(BodyDef, MotorConfig),
     Floating(FloatingDef),
     Joint(Ends, JointDef),
     Constraint(Ends, ConstraintDef),
     StepConstraint(Ends, ConstraintDef),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct KinematicDef {
+    pub character: CharacterDef,
+    pub shape: CharacterShape,
+    pub contact: ContactSettings,
 }
 
 impl Plan {
@@ -129,7 +136,7 @@ pub enum CharacterKind {
     /// A kinematic character under the plainest host loop: the wanted velocity, and a fall.
     #[default]
     Kinematic,
-    /// A kinematic character that a [`Walker`] drives.
+    /// A kinematic character that a [`Controller`] drives.
     Walker,
     /// A dynamic body that a motor drives.
     Motor,
@@ -191,7 +198,7 @@ pub(crate) enum Action {
     Control(Control),
     Stance(Patch<CharacterState>),
     State(Patch<CharacterState>),
-    KinematicSettings(Patch<CharacterSettings>, Patch<WalkerSettings>),
+    KinematicSettings(Patch<KinematicDef>, Option<Patch<Controller>>),
     MotorSettings(Patch<MotorConfig>),
     FloatingSettings(Patch<FloatingSettings>),
     /// The options of every move from now on, and the objects that it passes through.
@@ -203,6 +210,7 @@ pub(crate) enum Action {
 pub(crate) enum Control {
     Walk(Vec3),
     Jump(bool),
+    Crouch(bool),
     Facing(f64),
     Launch(f64),
     Move(Vec3),

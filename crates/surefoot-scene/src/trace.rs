@@ -7,6 +7,7 @@ use surefoot_character3d::{MotorConfig, Support};
 use surefoot_collision::ShapeKind;
 use surefoot_core::{BodyId, ErrorKind};
 use surefoot_dynamics::{Body, BodyType, Joint, JointKind, JointReading};
+use surefoot_kinematic::MovementMode;
 use surefoot_math::Vec3;
 use surefoot_world::{SensorEvent, SensorPhase, View, World};
 
@@ -41,7 +42,7 @@ impl TraceLine {
             let name = names.shared_body(world, id).cloned();
             if let Some(character) = CharacterView::of(world, id, names.motor(id, world.tick())) {
                 let name = name.unwrap_or_else(|| id_of_character(world, id).into());
-                characters.push((name, CharacterEntry::new(world, names, body, &character)));
+                characters.push((name, CharacterEntry::new(world, names, (id, body), &character)));
             } else if let Some(name) = name {
                 bodies.push((name, BodyEntry::new(body)));
             }
@@ -95,7 +96,7 @@ pub(crate) struct CharacterView {
 }
 
 impl CharacterView {
-    /// The character whose body this is, if any. A motor's body is a plain one, told by having settings.
+    /// The character whose body this is, if any. `motor` is one that the world does not own.
     pub fn of(view: &View, id: BodyId, motor: Option<&MotorConfig>) -> Option<Self> {
         let body = view.body(id).ok()?;
         let supported = |support: &Support| (support.normal(), support.body());
@@ -107,7 +108,8 @@ impl CharacterView {
             let settings = floating.settings();
             (floating.ground().map(supported), (0.5 * settings.torso_spacing, settings.radius))
         } else {
-            let ground = view.motor_ground(id, motor?).ok().flatten().filter(|_| body.is_enabled());
+            let config = view.motor(id).map(|motor| &motor.config).ok().or(motor)?;
+            let ground = view.motor_ground(id, config).ok().flatten().filter(|_| body.is_enabled());
             (ground.as_ref().map(supported), round_size(view, body)?)
         };
         Some(Self { position: body.position(), ground, half_height, radius })
@@ -134,10 +136,14 @@ struct CharacterEntry {
     velocity: Option<[f64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rotation: Option<[f64; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<MovementMode>,
 }
 
 impl CharacterEntry {
-    fn new(view: &View, names: &Names, body: &Body, character: &CharacterView) -> Self {
+    fn new(view: &View, names: &Names, (id, body): (BodyId, &Body), character: &CharacterView) -> Self {
+        let walker = view.character_of(id).filter(|&id| view.controller(id).is_ok());
+        let walker = walker.and_then(|id| view.character_status(id).ok());
         let has_mass = body.body_type() == BodyType::Dynamic;
         Self {
             position: character.position.to_array(),
@@ -146,7 +152,8 @@ impl CharacterEntry {
             ground_body: character.ground.and_then(|(_, ground)| names.shared_body(view, ground)).cloned(),
             half_height: character.half_height,
             radius: character.radius,
-            velocity: has_mass.then(|| body.velocity().to_array()),
+            velocity: walker.map(|it| it.velocity).or(has_mass.then(|| body.velocity())).map(Vec3::to_array),
+            mode: walker.map(|it| it.mode),
             rotation: has_mass.then(|| body.rotation().to_array()),
         }
     }

@@ -28,7 +28,7 @@ impl World {
         let result = self.edit(|view| {
             view.check_unowned(body).and_then(|()| {
                 view.edit_body(body, GroundChange::Gone(None), |view| {
-                    view.dynamics.destroy_body(&mut view.colliders, body)
+                    view.dynamics.destroy_body(&mut view.colliders, body).map(|()| view.drop_motor(body))
                 })
             })
         });
@@ -37,24 +37,7 @@ impl World {
 
     /// Makes any one change to a body. The commonest have methods of their own.
     pub fn change_body(&mut self, body: BodyId, change: BodyChange) -> Result<()> {
-        let apply = |view: &mut View| view.dynamics.change_body(&mut view.colliders, body, change);
-        let result = self.edit(|view| match change {
-            BodyChange::Enabled(false) => view.edit_body(body, GroundChange::Gone(None), apply),
-            BodyChange::Enabled(true) => view.edit_body(body, GroundChange::None, apply),
-            BodyChange::Teleport(_) => view.edit_body(body, GroundChange::Altered(None), |view| {
-                apply(view)?;
-                view.machines.forget(body);
-                view.reset_teleported_torso(body);
-                Ok(())
-            }),
-            BodyChange::Type(_) => {
-                view.check_unowned(body).and_then(|()| view.edit_body(body, GroundChange::None, apply))
-            }
-            BodyChange::Mass(_) | BodyChange::CenterOfMass(_) | BodyChange::UserData(_) => {
-                view.check_unowned(body).and_then(|()| apply(view))
-            }
-            _ => view.check_editable(body).and_then(|()| apply(view)),
-        });
+        let result = self.edit(|view| view.alter_body(body, change));
         self.conclude(result, || Command::ChangeBody { body, change })
     }
 
@@ -193,6 +176,27 @@ impl View {
     /// The collider that has a key.
     pub fn find_collider(&self, key: u64) -> Option<ColliderId> {
         self.colliders.find(key)
+    }
+
+    pub(crate) fn alter_body(&mut self, body: BodyId, change: BodyChange) -> Result<()> {
+        let apply = |view: &mut Self| view.dynamics.change_body(&mut view.colliders, body, change);
+        match change {
+            BodyChange::Enabled(false) => self.edit_body(body, GroundChange::Gone(None), apply),
+            BodyChange::Enabled(true) => self.edit_body(body, GroundChange::None, apply),
+            BodyChange::Teleport(_) => self.edit_body(body, GroundChange::Altered(None), |view| {
+                apply(view)?;
+                view.machines.forget(body);
+                view.reset_teleported_torso(body);
+                Ok(())
+            }),
+            BodyChange::Type(_) => {
+                self.check_unowned(body).and_then(|()| self.edit_body(body, GroundChange::None, apply))
+            }
+            BodyChange::Mass(_) | BodyChange::CenterOfMass(_) | BodyChange::UserData(_) => {
+                self.check_unowned(body).and_then(|()| apply(self))
+            }
+            _ => self.check_editable(body).and_then(|()| apply(self)),
+        }
     }
 
     /// Changes where a body is or what it is made of, and tells its riders and the sensors.

@@ -1,11 +1,14 @@
-use surefoot_character3d::{FloatingChange, FloatingDef};
+use surefoot_character3d::{FloatingChange, FloatingDef, Motor};
 use surefoot_collision::{ColliderDef, VoxelEdit};
 use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, Result, State};
 use surefoot_dynamics::{BodyChange, BodyDef, ConstraintDef, JointChange, JointDef};
-use surefoot_kinematic::{CharacterDef, CharacterSettings, CharacterState, Move};
+use surefoot_kinematic::{
+    CharacterDef, CharacterSettings, CharacterShape, CharacterState, ContactSettings, Controller,
+    ControllerInput, Move,
+};
 use surefoot_math::Vec3;
 
-use crate::World;
+use crate::{AnyCharacter, World};
 
 /// Declares each command with the tag that recordings store, and the method that it stands for.
 macro_rules! commands {
@@ -77,4 +80,12 @@ commands! {
     25: DestroyFloating(floating: FloatingId) => destroy_floating,
     26: ChangeFloating(floating: FloatingId, change: FloatingChange) => change_floating,
     27: SetIgnored(body: BodyId, others: Vec<BodyId>) => set_ignored,
+    28: SetController(character: CharacterId, controller: Controller) => set_controller,
+    29: RemoveController(character: CharacterId) => remove_controller,
+    30: SetMoveOptions(character: CharacterId, options: Move) => set_move_options,
+    31: SetMotor(body: BodyId, motor: Motor) => set_motor,
+    32: RemoveMotor(body: BodyId) => remove_motor,
+    33: SetInput(character: AnyCharacter, input: ControllerInput) => set_input,
+    34: SetCharacterShape(character: CharacterId, shape: CharacterShape) => set_character_shape,
+    35: SetContactSettings(character: CharacterId, settings: ContactSettings) => set_contact_settings,
 }

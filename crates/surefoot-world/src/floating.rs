@@ -92,7 +92,7 @@ impl View {
         })
     }
 
-    fn edit_floating(&mut self, id: FloatingId, change: FloatingChange) -> Result<()> {
+    pub(crate) fn edit_floating(&mut self, id: FloatingId, change: FloatingChange) -> Result<()> {
         let torso = self.floating(id)?.body();
         let apply = |view: &mut Self| {
             view.floatings[id].change(&mut view.dynamics, &mut view.colliders, change)?;

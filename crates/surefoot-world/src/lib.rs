@@ -1,5 +1,6 @@
 //! [`World`] owns Surefoot's layers and applies commands to them. Games use it through the `surefoot` crate.
 
+mod any_character;
 mod arrival;
 mod bodies;
 mod characters;
@@ -20,6 +21,7 @@ mod view;
 mod water;
 mod world;
 
+pub use any_character::{AnyCharacter, CharacterStatus};
 pub use command::Command;
 pub use debug::{DebugKind, DebugLine, DebugOptions};
 pub use recording::{History, Recording, Replay, SIMULATION_REVISION};

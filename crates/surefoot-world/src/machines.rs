@@ -45,7 +45,8 @@ impl Clone for Machines {
 }
 
 impl View {
-    pub(crate) fn note_machines(&mut self) {
+    /// Dynamic bodies of `least_mass` or more count too.
+    pub(crate) fn note_machines(&mut self, least_mass: Option<f64>) {
         let poses = &mut self.machines.poses_before_step;
         poses.clear();
         if self.characters.is_empty() {
@@ -54,7 +55,10 @@ impl View {
         for &id in self.dynamics.awake_bodies() {
             let Some(body) = self.dynamics.try_body(id) else { continue };
             let is_one_way = || body.colliders().iter().any(|&id| self.colliders[id].def().one_way);
-            if body.body_type() == BodyType::Kinematic || is_one_way() {
+            if body.body_type() == BodyType::Kinematic
+                || least_mass.is_some_and(|least| body.mass() >= least)
+                || is_one_way()
+            {
                 poses.push((id, body.pose()));
             }
         }

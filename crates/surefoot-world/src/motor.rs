@@ -1,14 +1,38 @@
-//! The motor on a world's bodies. It is no object of the world: the host keeps it, and it applies plain pushes.
+//! The motor on a world's bodies. It applies plain pushes, whether the world owns it or the host.
 
 use surefoot_character3d::{Motor, MotorBody, MotorConfig, MotorPush, Support, capsule_ground_contact};
 use surefoot_collision::ShapeKind;
-use surefoot_core::{BodyId, Error, Result};
-use surefoot_dynamics::BodyType;
+use surefoot_collision::internal::MoverWorkspace;
+use surefoot_core::internal::SharedList;
+use surefoot_core::{BodyId, Error, Malformed, Result, State};
+use surefoot_dynamics::{Body, BodyChange, BodyType};
+use surefoot_kinematic::ControllerInput;
 use surefoot_math::{Pose, Vec3};
 
-use crate::{View, World};
+use crate::characters::{Rank, rank};
+use crate::{Command, View, World};
+
+#[derive(Clone, Copy, Debug, State)]
+pub(crate) struct OwnedMotor {
+    body: BodyId,
+    motor: Motor,
+    pub input: ControllerInput,
+}
+
+/// Sorted by body.
+pub(crate) type Motors = SharedList<OwnedMotor>;
 
 impl View {
+    /// The motor that the world runs on a body. It is an error if there is none.
+    pub fn motor(&self, body: BodyId) -> Result<&Motor> {
+        self.motor_place(body).map(|place| &self.motors[place].motor)
+    }
+
+    /// Every such motor, in the order of the bodies' ids.
+    pub fn motors(&self) -> impl Iterator<Item = (BodyId, &Motor)> {
+        self.motors.iter().map(|owned| (owned.body, &owned.motor))
+    }
+
     /// What supports a motor's body, whose first solid collider must be a sphere or a capsule at its origin, as
     /// [`motor_body_def`](surefoot_character3d::motor_body_def) makes it.
     pub fn motor_ground(&self, body: BodyId, config: &MotorConfig) -> Result<Option<Support>> {
@@ -36,6 +60,89 @@ impl View {
         let gravity = self.gravity() * body.gravity_scale();
         Ok(MotorBody::new(body.mass(), body.velocity()).with_ground(ground).with_gravity(gravity))
     }
+
+    fn find_motor(&self, body: BodyId) -> Result<usize, usize> {
+        self.motors.binary_search_by_key(&body, |owned| owned.body)
+    }
+
+    pub(crate) fn motor_place(&self, body: BodyId) -> Result<usize> {
+        self.body(body)?;
+        self.find_motor(body)
+            .map_err(|_| Error::invalid("body", format_args!("{} has no motor", body.index())))
+    }
+
+    fn put_motor(&mut self, body: BodyId, motor: Motor) -> Result<()> {
+        self.check_unowned(body)?;
+        self.motor_body(body, &motor.config)?;
+        match self.find_motor(body) {
+            Ok(place) => self.motors.make_mut()[place].motor = motor,
+            Err(place) => self
+                .motors
+                .make_mut()
+                .insert(place, OwnedMotor { body, motor, input: ControllerInput::default() }),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn drop_motor(&mut self, body: BodyId) {
+        if let Ok(place) = self.find_motor(body) {
+            self.motors.make_mut().remove(place);
+        }
+    }
+
+    /// One tick of a motor: its push, and the changes that make it.
+    fn plan_push(
+        &self,
+        workspace: &mut MoverWorkspace,
+        (body, motor): (BodyId, &mut Motor),
+        (direction, jump_held): (Vec3, bool),
+        dt: f64,
+    ) -> Result<(MotorPush, impl Iterator<Item = BodyChange> + use<>)> {
+        let push = motor.tick(self.motor_body(body, &motor.config)?, direction, jump_held, dt)?;
+        let changes = [
+            self.arrival_pose(workspace, body, self.motor_capsule(body)?).map(BodyChange::Teleport),
+            push.jumped.then_some(BodyChange::Impulse { impulse: push.impulse, point: None }),
+            Some(BodyChange::Force { force: push.force, point: None }),
+        ];
+        Ok((push, changes.into_iter().flatten()))
+    }
+
+    /// A motor idles while its body is disabled, or has been changed into one that it cannot drive.
+    pub(crate) fn drive_motors(
+        &mut self,
+        order: &mut Vec<(Rank, usize)>,
+        workspace: &mut MoverWorkspace,
+        dt: f64,
+    ) {
+        let enabled = |owned: &OwnedMotor| {
+            self.dynamics.try_body(owned.body).filter(|body| body.is_enabled()).map(Body::key)
+        };
+        order.extend(
+            self.motors.iter().enumerate().filter_map(|(place, owned)| Some((rank(enabled(owned)?), place))),
+        );
+        order.sort_unstable();
+        for (_, place) in order.drain(..) {
+            let OwnedMotor { body, mut motor, input } = self.motors[place];
+            let speed = motor.config.speed();
+            let direction = if speed > 0.0 { input.velocity / speed } else { Vec3::ZERO };
+            if let Ok((_, mut changes)) =
+                self.plan_push(workspace, (body, &mut motor), (direction, input.jump), dt)
+                && changes.try_for_each(|change| self.alter_body(body, change)).is_ok()
+                && motor != self.motors[place].motor
+            {
+                self.motors.make_mut()[place].motor = motor;
+            }
+        }
+    }
+
+    pub(crate) fn load_motors(&self) -> Result<(), Malformed> {
+        for owned in self.motors.iter() {
+            self.body(owned.body)?;
+            self.check_unowned(owned.body)?;
+            owned.input.checked()?;
+        }
+        Malformed::unless(self.motors.is_sorted_by(|a, b| a.body < b.body), "motors are out of order")
+    }
 }
 
 fn unfit(body: BodyId, need: &str) -> Error {
@@ -43,7 +150,20 @@ fn unfit(body: BodyId, need: &str) -> Error {
 }
 
 impl World {
-    /// Runs one tick of a motor on a body: finds its [ground](View::motor_ground), and applies the push. Call it
+    /// Gives a body a motor, in place of any that it had. Each [`step`](Self::step) then runs it on the body's
+    /// [input](Self::set_input).
+    pub fn set_motor(&mut self, body: BodyId, motor: Motor) -> Result<()> {
+        let result = self.edit(|view| view.put_motor(body, motor));
+        self.conclude(result, || Command::SetMotor { body, motor })
+    }
+
+    /// Takes a body's motor away.
+    pub fn remove_motor(&mut self, body: BodyId) -> Result<()> {
+        let result = self.edit(|view| view.body(body).map(drop).map(|()| view.drop_motor(body)));
+        self.conclude(result, || Command::RemoveMotor { body })
+    }
+
+    /// Runs one tick of the host's own motor on a body: finds its [ground](View::motor_ground), and applies the push. Call it
     /// once before each step of `dt` seconds. A body that is inside static geometry is first put beside it.
     /// A recording holds that, the impulse and the force.
     pub fn drive_motor(
@@ -55,18 +175,14 @@ impl World {
         dt: f64,
     ) -> Result<MotorPush> {
         let mut ticked = *motor;
-        let push =
-            self.motor_body(body, &motor.config).and_then(|body| ticked.tick(body, direction, jump_held, dt));
-        let push =
-            push.or_else(|error| self.conclude(Err(error), || unreachable!("a refusal is not recorded")))?;
-        let capsule = self.motor_capsule(body)?;
-        if let Some(pose) = self.view.arrival_pose(self.workspace.movers.get_mut(), body, capsule) {
-            self.teleport_body(body, pose)?;
-        }
-        if push.jumped {
-            self.apply_impulse(body, push.impulse)?;
-        }
-        self.apply_force(body, push.force)?;
+        let planned = self.view.plan_push(
+            self.workspace.movers.get_mut(),
+            (body, &mut ticked),
+            (direction.into(), jump_held),
+            dt,
+        );
+        let (push, mut changes) = self.unless_refused(planned)?;
+        changes.try_for_each(|change| self.change_body(body, change))?;
         *motor = ticked;
         Ok(push)
     }
@@ -74,8 +190,7 @@ impl World {
     /// Puts a motor's body somewhere else at once. It keeps its velocity relative to any ground that it has.
     pub fn teleport_motor(&mut self, body: BodyId, config: &MotorConfig, pose: Pose) -> Result<()> {
         let found = self.motor_body(body, config);
-        let found =
-            found.or_else(|error| self.conclude(Err(error), || unreachable!("a refusal is not recorded")))?;
+        let found = self.unless_refused(found)?;
         self.teleport_body(body, pose)?;
         match found.ground.map(|ground| ground.velocity()).filter(|&velocity| velocity != Vec3::ZERO) {
             Some(velocity) => self.apply_impulse(body, -velocity * found.mass),

@@ -4,9 +4,10 @@ use surefoot_collision::Colliders;
 use surefoot_core::{Diff, Difference, Malformed, Reader, Result, State, StateHash, Writer};
 use surefoot_dynamics::Dynamics;
 
-use crate::characters::Characters;
+use crate::characters::{Burdens, Characters, Pilots};
 use crate::floating::Floatings;
 use crate::machines::Machines;
+use crate::motor::Motors;
 use crate::owners::Owners;
 use crate::riders::Riders;
 use crate::sensors::Sensors;
@@ -66,6 +67,9 @@ view! {
         colliders: Colliders,
         sensors: Sensors => load_sensors,
         machines: Machines [since 2] => load_machines,
+        pilots: Pilots [since 2] => load_pilots,
+        motors: Motors [since 2] => load_motors,
+        burdens: Burdens [since 2] => load_burdens,
     }
     indices {
         owners: Owners,

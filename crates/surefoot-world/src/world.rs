@@ -46,7 +46,12 @@ impl World {
         result
     }
 
-    /// The same, for a result that is too large to pass around.
+    /// Counts a refusal of a call that is recorded as the commands that it goes on to make.
+    pub(crate) fn unless_refused<T>(&mut self, result: Result<T>) -> Result<T> {
+        result.or_else(|error| self.conclude(Err(error), || unreachable!("a refusal is not recorded")))
+    }
+
+    /// As `conclude`, for a result that is too large to pass around.
     #[inline]
     pub(crate) fn take_note<T>(&mut self, result: &Result<T>, command: impl FnOnce() -> Command) {
         match (result, &mut self.journal) {

@@ -3,16 +3,14 @@
 //! ```
 //! use surefoot::prelude::*;
 //!
-//! const DT: f64 = 1.0 / 60.0;
 //! let mut world = World::default();
 //! world.create_body(BodyDef::fixed().at([0.0, -0.5, 0.0]).with_shape(Shape::cuboid([50.0, 0.5, 50.0])?))?;
-//! let hero = world.create_character(CharacterDef::default().at([0.0, 1.0, 0.0]))?;
+//! let hero = world.create_walker(CharacterDef::default().at([0.0, 1.0, 0.0]))?;
 //!
-//! let (saved, mut walker) = (world.snapshot(), Walker::default());
+//! let saved = world.snapshot();
+//! world.set_input(hero, [2.0, 0.0, 0.0])?;
 //! for _ in 0..120 {
-//!     let request = walker.plan([2.0, 0.0, 0.0], false, DT)?;
-//!     walker.absorb(&world.move_character(hero, request)?);
-//!     world.step(DT, 4)?;
+//!     world.step(1.0 / 60.0, 4)?;
 //! }
 //! assert!(world.character(hero)?.is_grounded());
 //! world.restore(&saved);
@@ -55,16 +53,17 @@ pub use surefoot_journal::{
     first_difference,
 };
 pub use surefoot_kinematic::{
-    Bodies, Carried, Character, CharacterDef, CharacterSettings, CharacterState, Contact, Ground, Move,
-    MoveReport, NoBodies, Ride, SlopeSpeed, SurfaceKind, Walker, WalkerSettings,
+    Abilities, Bodies, Carried, Character, CharacterDef, CharacterSettings, CharacterShape, CharacterState,
+    Contact, ContactSettings, Controller, ControllerInput, Ground, Move, MoveReport, MovementMode, NoBodies,
+    Ride, SlopeSpeed, StairSmoother, SurfaceKind, Walker, WalkerSettings,
 };
 pub use surefoot_math as math;
 pub use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
 #[cfg(feature = "scene")]
 pub use surefoot_scene as scene;
 pub use surefoot_world::{
-    Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay, SIMULATION_REVISION,
-    SensorEvent, SensorPhase, Snapshot, View, World,
+    AnyCharacter, CharacterStatus, Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay,
+    SIMULATION_REVISION, SensorEvent, SensorPhase, Snapshot, View, World,
 };
 
 // A glob gives way to the derive macro above, which needs no dependency but this crate, and so brings the trait alone.
@@ -76,10 +75,11 @@ mod state {
 /// The names that most games use.
 pub mod prelude {
     pub use crate::{
-        BodyChange, BodyDef, BodyId, BodyType, CharacterDef, CharacterId, CharacterSettings, CharacterState,
-        ColliderDef, ColliderId, ConstraintDef, ConstraintId, ErrorKind, Filter, FloatingChange, FloatingDef,
+        Abilities, BodyChange, BodyDef, BodyId, BodyType, CharacterDef, CharacterId, CharacterSettings,
+        CharacterShape, CharacterState, ColliderDef, ColliderId, ConstraintDef, ConstraintId,
+        ContactSettings, Controller, ControllerInput, ErrorKind, Filter, FloatingChange, FloatingDef,
         FloatingId, FloatingInput, FloatingSettings, History, JointDef, JointId, Locks, Motor, MotorConfig,
-        Move, MoveReport, Mover, Pose, Quat, SensorPhase, Shape, Snapshot, Vec3, View, Voxel, VoxelEdit,
-        VoxelGrid, Walker, WalkerSettings, World, motor_body_def,
+        Move, MoveReport, MovementMode, Mover, Pose, Quat, SensorPhase, Shape, Snapshot, Vec3, View, Voxel,
+        VoxelEdit, VoxelGrid, Walker, WalkerSettings, World, motor_body_def,
     };
 }

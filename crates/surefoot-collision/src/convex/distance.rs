@@ -29,7 +29,7 @@ pub struct Proximity {
 impl Proximity {
     /// For a point of the part and the vector from there to the core, unless they coincide.
     #[inline]
-    fn apart(point: Vec3, offset: Vec3) -> Option<Self> {
+    pub(super) fn apart(point: Vec3, offset: Vec3) -> Option<Self> {
         let distance = offset.length();
         (distance > COINCIDENT).then(|| Self { distance, normal: offset * (1.0 / distance), point })
     }
@@ -41,17 +41,17 @@ impl Proximity {
     }
 
     #[inline]
-    fn to_parent(self, frame: &Frame) -> Self {
+    pub(super) fn to_parent(self, frame: &Frame) -> Self {
         Self { distance: self.distance, normal: frame.axes * self.normal, point: frame.to_parent(self.point) }
     }
 }
 
 /// A core segment in a part's own frame.
 #[derive(Clone, Copy)]
-struct Core {
-    bottom: Vec3,
-    up: Vec3,
-    length: f64,
+pub(super) struct Core {
+    pub bottom: Vec3,
+    pub up: Vec3,
+    pub length: f64,
 }
 
 impl Core {
@@ -62,7 +62,7 @@ impl Core {
     }
 
     #[inline]
-    fn at(&self, height: f64) -> Vec3 {
+    pub fn at(&self, height: f64) -> Vec3 {
         self.bottom + self.up * height
     }
 
@@ -203,7 +203,7 @@ fn to_capsule(start: Vec3, end: Vec3, radius: f64, half_height: f64) -> Proximit
 /// The squared distance to a convex solid is convex along the core, so the nearest height is where its slope
 /// passes zero. For a box that slope is straight between the heights at which the core crosses a face's plane.
 #[inline]
-fn to_cuboid(core: Core, half_extents: Vec3) -> Proximity {
+pub(super) fn to_cuboid(core: Core, half_extents: Vec3) -> Proximity {
     let nearest = |point: Vec3| point.max(-half_extents).min(half_extents);
     let slope = |height: f64| (core.at(height) - nearest(core.at(height))).dot(core.up) + COINCIDENT * 0.1;
 
@@ -235,7 +235,7 @@ fn to_cuboid(core: Core, half_extents: Vec3) -> Proximity {
 }
 
 /// A core that enters a solid at a glancing angle is found this far outside, because of the bias toward low points.
-const ENTERING: f64 = 1e-7;
+pub(super) const ENTERING: f64 = 1e-7;
 
 /// For a core that is known to touch or enter a solid.
 fn way_out(plane: Proximity) -> Proximity {

@@ -3,6 +3,7 @@
 mod distance;
 mod ray;
 mod segment;
+mod solid;
 
 use std::sync::Arc;
 

@@ -25,7 +25,7 @@ impl<C: Core> Neighborhood<'_, C> {
     /// Whatever needs more room is likely to need a little more again, and then to come back.
     #[inline(never)]
     fn widen(&mut self, needed: &Aabb) {
-        let (wider, size) = (needed.grown(0.5 * self.mover.reach), self.mover.size());
+        let (wider, size) = (needed.grown(0.5 * self.mover.girth()), self.mover.size());
         let both = wider.union(&self.covered);
         self.gather(if both.half_extents().max_element() < 2.0 * size { both } else { wider }, usize::MAX);
     }
@@ -151,7 +151,7 @@ impl<C: Core> Neighborhood<'_, C> {
     ) {
         let (def, owner, convex) = (collider.def(), collider.owner(), primitive.placed(placed));
         let lowest =
-            |direction: Vec3| self.mover.tolerances.graze - self.radius - self.mover.core.extent(direction);
+            |direction: Vec3| self.mover.tolerances.graze - self.radius - self.mover.core.depth(direction);
         if !def.one_way
             || convex.is_under(self.frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
         {

@@ -16,13 +16,15 @@ pub(crate) mod workspace;
 
 use neighborhood::{Neighborhood, Source};
 use planes::{least_slack, nearest_clear};
+use shape::Core;
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, Error, Result, limits};
 use surefoot_math::{Pose, Quat, Vec3, max};
 use sweep::Probe;
-use workspace::MoverWorkspace;
 
-use crate::{Colliders, Filter, Hit, Overlap, Part};
+use crate::convex::Primitive;
+use crate::query::convex;
+use crate::{Colliders, Filter, Hit, Overlap, Part, Shape};
 
 /// A capsule that is not in the world, to ask questions with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,19 +50,13 @@ impl Mover {
         with_up => up: into Vec3,
     }
 
-    fn surroundings<'a>(
-        &self,
-        colliders: &'a Colliders,
-        workspace: &'a mut MoverWorkspace,
-        filter: Filter<'a>,
-    ) -> Result<(Pose, Neighborhood<'a>)> {
+    fn placed(&self) -> Result<(Pose, Probe)> {
         let rotation = Quat::from_rotation_arc(Vec3::Y, check::direction("up", self.up)?);
         let frame = Pose::new(check::position("position", self.position)?, rotation);
         let half_height = check::non_negative("half_height", self.half_height, limits::MAX_SHAPE_SIZE)?;
-        let radius = check::positive("radius", self.radius, limits::MAX_SHAPE_SIZE)?;
         Ok((
             frame,
-            Neighborhood::new(colliders, workspace, filter, frame, radius, Probe::exact(half_height, radius)),
+            Probe::exact(half_height, check::positive("radius", self.radius, limits::MAX_SHAPE_SIZE)?),
         ))
     }
 }
@@ -130,27 +126,71 @@ impl Colliders {
         translation: impl Into<Vec3>,
         filter: Filter<'_>,
     ) -> Result<Option<Hit>> {
-        let translation = check::vector("translation", translation.into(), limits::MAX_TRANSLATION)?;
-        let mut workspace = self.lend_workspace();
-        let (frame, mut near) = mover.surroundings(self, &mut workspace, filter)?;
-        Ok(near.sweep(Vec3::ZERO, frame.rotation.inverse() * translation).map(|hit| {
-            let Source { collider, body, part, material, .. } = hit.touch.source;
-            let (point, normal) = (frame * hit.touch.point, frame.rotation * hit.touch.normal);
-            Overlap { collider, body, part, material }.hit(
-                point,
-                normal,
-                hit.fraction,
-                hit.fraction * translation.length(),
-            )
-        }))
+        self.cast_probe(mover.placed()?, translation.into(), filter)
     }
 
     /// A plane for each distinct surface within `margin` of a capsule, the deepest first. A mesh can give several,
     /// and a flat floor gives one, however it is cut up.
     pub fn collide_mover(&self, mover: Mover, margin: f64, filter: Filter<'_>) -> Result<Vec<MoverPlane>> {
+        self.collide_probe(mover.placed()?, margin, filter)
+    }
+
+    /// As [`cast_mover`](Self::cast_mover), for any convex shape.
+    pub fn cast_shape_mover(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        translation: impl Into<Vec3>,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        let (shape, frame, translation) = (convex(shape)?, check::pose(pose)?, translation.into());
+        match round(shape) {
+            Some(probe) => self.cast_probe((frame, probe), translation, filter),
+            None => self.cast_probe((frame, Probe::solid(shape, 0.0)), translation, filter),
+        }
+    }
+
+    /// As [`collide_mover`](Self::collide_mover), for any convex shape.
+    pub fn collide_shape_mover(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        margin: f64,
+        filter: Filter<'_>,
+    ) -> Result<Vec<MoverPlane>> {
+        let (shape, frame) = (convex(shape)?, check::pose(pose)?);
+        match round(shape) {
+            Some(probe) => self.collide_probe((frame, probe), margin, filter),
+            None => self.collide_probe((frame, Probe::solid(shape, 0.0)), margin, filter),
+        }
+    }
+
+    fn cast_probe(
+        &self,
+        (frame, probe): (Pose, Probe<impl Core>),
+        translation: Vec3,
+        filter: Filter<'_>,
+    ) -> Result<Option<Hit>> {
+        check::vector("translation", translation, limits::MAX_TRANSLATION)?;
+        let mut workspace = self.lend_workspace();
+        let mut near = Neighborhood::new(self, &mut workspace, filter, frame, probe.reach, probe);
+        Ok(near.sweep(Vec3::ZERO, frame.rotation.inverse() * translation).map(|hit| {
+            let Source { collider, body, part, material, .. } = hit.touch.source;
+            let (point, normal) = (frame * hit.touch.point, frame.rotation * hit.touch.normal);
+            let distance = hit.fraction * translation.length();
+            Overlap { collider, body, part, material }.hit(point, normal, hit.fraction, distance)
+        }))
+    }
+
+    fn collide_probe(
+        &self,
+        (frame, probe): (Pose, Probe<impl Core>),
+        margin: f64,
+        filter: Filter<'_>,
+    ) -> Result<Vec<MoverPlane>> {
         check::non_negative("margin", margin, limits::MAX_SHAPE_SIZE)?;
         let mut workspace = self.lend_workspace();
-        let (frame, mut near) = mover.surroundings(self, &mut workspace, filter)?;
+        let mut near = Neighborhood::new(self, &mut workspace, filter, frame, probe.reach, probe);
         let mut touches = near.touches(Vec3::ZERO, margin);
         near.drop_hidden(&mut touches, |_, _| true);
         let planes = touches.iter().map(|touch| {
@@ -159,6 +199,14 @@ impl Colliders {
             MoverPlane { collider, body, part, material, point, normal, separation: touch.gap }
         });
         Ok(planes.collect())
+    }
+}
+
+fn round(shape: Primitive<'_>) -> Option<Probe> {
+    match shape {
+        Primitive::Sphere { radius } => Some(Probe::exact(0.0, radius)),
+        Primitive::Capsule { radius, half_height } => Some(Probe::exact(half_height, radius)),
+        _ => None,
     }
 }
 

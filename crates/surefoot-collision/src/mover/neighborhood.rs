@@ -112,6 +112,10 @@ impl<'a, C: Core> Neighborhood<'a, C> {
         }
     }
 
+    pub fn filter(&self) -> &Filter<'a> {
+        &self.filter
+    }
+
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }

@@ -7,9 +7,9 @@
 use surefoot_math::{Aabb, Vec3, max, min};
 
 use super::neighborhood::{Neighborhood, Piece, Touch};
-use super::shape::{Core, Segment};
+use super::shape::{Core, Segment, Solid};
 use super::tolerances::Tolerances;
-use crate::convex::{Convex, Proximity};
+use crate::convex::{Convex, Primitive, Proximity};
 
 /// A glancing approach halves its distance in each step; any other needs three or four.
 const MAX_NEWTON_STEPS: usize = 48;
@@ -51,7 +51,23 @@ impl Probe {
     }
 }
 
+impl<'a> Probe<Solid<'a>> {
+    /// A box, a cylinder or a hull that keeps a `skin` from every surface, or with none stops on contact.
+    pub fn solid(shape: Primitive<'a>, skin: f64) -> Self {
+        let core = Solid::new(shape);
+        let girth = core.half_extents().min_element() + skin;
+        let tolerances = Tolerances::new(girth, if skin > 0.0 { skin } else { girth });
+        Self { core, reach: skin, tolerances, squeeze: 0.0 }
+    }
+}
+
 impl<C: Core> Probe<C> {
+    /// From its centre to the nearest side of its skin.
+    #[inline]
+    pub fn girth(&self) -> f64 {
+        self.tolerances.girth
+    }
+
     #[inline]
     pub fn core_bounds(&self, at: Vec3) -> Aabb {
         Aabb::around(at, self.core.half_extents())
@@ -105,7 +121,7 @@ impl<C: Core> Probe<C> {
                 let passing =
                     offset + translation * min(left, closing * near.distance / translation.length_squared());
                 if near.distance <= deepest + self.tolerances.rounding()
-                    || passing.length_squared() < deepest * deepest
+                    || passing.length_squared() < deepest * deepest.abs()
                 {
                     return touch;
                 }

@@ -2,27 +2,27 @@
 
 use surefoot_math::min;
 
-/// The graze as a share of the reach: 10 µm for a person. It is well above the rounding of a place 1e9 m out.
+/// The graze as a share of the girth: 10 µm for a person. It is well above the rounding of a place 1e9 m out.
 const GRAZE_SHARE: f64 = 2.5e-5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tolerances {
-    reach: f64,
+    pub(super) girth: f64,
     /// A piece that a sweep would enter by less than this is no hit, so a flush seam is never felt.
     pub graze: f64,
 }
 
 impl Tolerances {
-    /// For a mover that stops `reach` from its core, of which `skin` is a gap. It never grazes through the gap.
+    /// For a mover that stops `girth` from its axis, of which `skin` is a gap. It never grazes through the gap.
     #[inline]
-    pub fn new(reach: f64, skin: f64) -> Self {
-        Self { reach, graze: min(GRAZE_SHARE * reach, 0.25 * skin) }
+    pub fn new(girth: f64, skin: f64) -> Self {
+        Self { girth, graze: min(GRAZE_SHARE * girth, 0.25 * skin) }
     }
 
     /// A gap below this is closed, which ends Newton's steps.
     #[inline]
     pub fn closed(&self) -> f64 {
-        1e-9 * self.reach
+        1e-9 * self.girth
     }
 
     /// Two ways to measure one distance differ by less, so a quick test never drops what the exact one keeps.
@@ -64,6 +64,6 @@ impl Tolerances {
     /// The floor is nearly always this near, and so short a look for it rules out most pieces at a glance.
     #[inline]
     pub fn first_look(&self) -> f64 {
-        0.02 * self.reach
+        0.02 * self.girth
     }
 }

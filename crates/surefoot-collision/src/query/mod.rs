@@ -78,7 +78,7 @@ impl Colliders {
     }
 }
 
-fn convex(shape: &Shape) -> Result<Primitive<'_>> {
+pub(crate) fn convex(shape: &Shape) -> Result<Primitive<'_>> {
     shape
         .primitive()
         .ok_or_else(|| Error::invalid("shape", "is a mesh, a height field or voxels, but must be convex"))

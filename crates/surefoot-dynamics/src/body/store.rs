@@ -103,6 +103,12 @@ impl Dynamics {
         body.place(colliders, pose);
     }
 
+    /// Changes only the velocity that contacts see of a placed body, and returns the one that it had.
+    #[doc(hidden)]
+    pub fn replace_placed_velocity(&mut self, id: BodyId, velocity: Vec3) -> Vec3 {
+        std::mem::replace(&mut self.bodies[id].velocity, capped(velocity, limits::MAX_SPEED))
+    }
+
     fn insert_body(&mut self, colliders: &mut Colliders, def: BodyDef, drive: Drive) -> Result<BodyId> {
         self.bodies.check_room(1)?;
         self.body_keys.check_free(def.key)?;

@@ -170,6 +170,18 @@ impl Axes {
         }
     }
 
+    /// Multiplies each spring's frequency, and keeps the force of its damper.
+    pub fn soften(&mut self, factor: f64) {
+        let springs = self.rows.iter_mut().filter_map(|row| match &mut row.goal {
+            Goal::Spring { spring, .. } => Some(spring),
+            _ => None,
+        });
+        for spring in springs.chain(self.pose.as_mut().map(|(spring, _)| spring)) {
+            (spring.frequency, spring.damping_ratio) =
+                (spring.frequency * factor, spring.damping_ratio * factor);
+        }
+    }
+
     /// For frames whose x is the constraint's axis.
     pub fn set_constraint(&mut self, def: &ConstraintDef) {
         let coordinate = match def.kind {

@@ -4,6 +4,7 @@ use surefoot_collision::{Collider, ShapeKind};
 use surefoot_core::{BodyId, limits};
 use surefoot_math::{Pose, Vec3, max, min};
 
+use super::guests::Laden;
 use crate::Body;
 use crate::body::capped;
 use crate::tolerances::{MAX_STRAY, SLOP};
@@ -117,6 +118,10 @@ pub(super) struct AwakeSet {
     /// The two greatest travels that were forecast, the greater first.
     pub greatest_travels: [f64; 2],
     pub has_keys: bool,
+    /// Sorted by body.
+    pub laden: Vec<Laden>,
+    /// As in `Guests`.
+    pub passing: Vec<[BodyId; 2]>,
     /// By a body's index.
     places: Vec<u32>,
 }

@@ -123,6 +123,9 @@ impl Dynamics {
             Source::Link(Link::Joint(id)) => {
                 let joint = &self.joints[id];
                 axes.set_joint(joint);
+                if !awake.laden.is_empty() {
+                    axes.soften(self.softening(edge.ends, &awake.laden));
+                }
                 (self.anchors(edge, awake, &joint.frames), Cow::Borrowed(&joint.forces))
             }
         }

@@ -6,6 +6,8 @@ mod collide;
 mod continuous;
 mod events;
 mod finalise;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub(crate) mod guests;
 mod links;
 mod midstep;
 mod narrow_phase;
@@ -26,6 +28,7 @@ mod wedges;
 use awake_set::AwakeSet;
 use broad_phase::BroadPhase;
 use continuous::Continuous;
+use guests::Guests;
 use narrow_phase::NarrowPhase;
 use scene::Scene;
 use solver_set::SolverSet;
@@ -90,16 +93,32 @@ impl Dynamics {
         Self::check_step(dt, substeps)?;
         check::float_mode()?;
         self.check_pairs(colliders)?;
+        self.advance(colliders, workspace, Guests::default(), dt, substeps)
+    }
+
+    /// A step whose checks the caller has made.
+    #[doc(hidden)]
+    pub fn advance(
+        &mut self,
+        colliders: &mut Colliders,
+        workspace: &mut Workspace,
+        guests: Guests<'_>,
+        dt: f64,
+        substeps: u32,
+    ) -> Result<()> {
         let (context, Workspace { awake, broad, narrow, solvers, continuous, events, breaks }) =
             (StepContext::new(dt, substeps), workspace);
 
         self.begin_step(colliders, dt);
+        guests.passing.clone_into(&mut awake.passing);
         broad.run(self, colliders, awake, dt);
+        self.take_on(guests.burdens, awake);
         let scene = Scene { dynamics: self, colliders, awake };
         narrow.run(scene, &broad.pairs);
         solvers.prepare(scene, narrow, &context);
         solvers.solve(self, narrow, &context);
         continuous.run(self, colliders, awake, solvers);
+        self.set_down(awake);
         self.report_contacts(narrow, &solvers.impulses, events);
         self.move_bodies(colliders, awake, solvers, dt);
         self.keep_contacts(narrow, &mut solvers.restless);

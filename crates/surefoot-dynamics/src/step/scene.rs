@@ -34,7 +34,10 @@ impl<'a> Scene<'a> {
     pub fn collides(&self, (id, body): (BodyId, &Body), own: &Collider, other: &Collider) -> bool {
         other.body() != id
             && own.collides_with(other)
-            && self.placed(other).is_none_or(|placed| placed.drive != Drive::Placed { passes: Some(id) })
+            && self.placed(other).is_none_or(|placed| {
+                placed.drive != Drive::Placed { passes: Some(id) }
+                    && self.awake.passing.binary_search(&[id, other.body()]).is_err()
+            })
             && self.dynamics.passed_by(id).binary_search(&other.body()).is_err()
             && !self.dynamics.is_joined(body, other.body())
     }

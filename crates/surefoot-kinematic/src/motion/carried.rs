@@ -12,7 +12,7 @@ use surefoot_core::BodyId;
 use surefoot_math::{Vec3, max, min};
 
 use super::slide::{Leg, Slide, deflected, slid, through_origin};
-use super::{MAX_TURNS, Motion, Walls};
+use super::{Figure, MAX_TURNS, Motion, Walls};
 
 /// A slide along walls and over floors, which neither climbs nor snaps, among the pieces that `blocks`.
 pub(super) struct Passage<'a> {
@@ -29,7 +29,7 @@ impl<'a> Passage<'a> {
 }
 
 impl Slide for Passage<'_> {
-    fn steer(&mut self, motion: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, motion: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         let (rest, met) = (self.way * left, &self.met);
         let over_floor = met.iter().any(|&normal| motion.is_floor(normal));
         let way =
@@ -37,13 +37,13 @@ impl Slide for Passage<'_> {
         (met.len() <= MAX_TURNS).then_some(Leg::whole(way))
     }
 
-    fn sweep(&mut self, motion: &mut Motion<'_>, way: Vec3, _: f64) -> Option<SweepHit> {
+    fn sweep(&mut self, motion: &mut Motion<'_, impl Figure>, way: Vec3, _: f64) -> Option<SweepHit> {
         motion.near.sweep_among(motion.at, way, &|piece| (self.blocks)(&piece.source))
     }
 
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         _: Leg,
         hit: Option<&Touch>,
         _: &mut f64,
@@ -72,7 +72,7 @@ enum Obstacle {
     Loose(Vec3),
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Goes by `displacement` in a step of `dt` seconds, and returns whether anything was in the way.
     pub fn be_carried(&mut self, displacement: Vec3, dt: f64, now: Moment) -> bool {
         let (bodies, place) = (self.bodies, self.character.state.position);
@@ -110,7 +110,7 @@ impl Motion<'_> {
         found
     }
 
-    /// `way`, less what would take the capsule into a body that goes by `travel` meanwhile. That never pushes it back.
+    /// `way`, less what would take the character into a body that goes by `travel` meanwhile. That never pushes it back.
     fn give_way_to(&mut self, body: BodyId, travel: Vec3, way: Vec3, now: Moment) -> Vec3 {
         let from = if now == Moment::AfterStep { self.at + travel } else { self.at };
         let Some(hit) = self.near.sweep_among(from, way - travel, &|piece| piece.source.body == body) else {

@@ -1,17 +1,17 @@
-//! Getting the capsule's core out of static geometry that it has been put into.
+//! Getting the character's axis out of static geometry that it has been put into.
 //!
 //! From inside, a piece's normal says little: the nearest way out of one tile is into the next. So several
-//! directions are tried, and the shortest that leads to room for the capsule is taken.
+//! directions are tried, and the shortest that leads to room for the character is taken.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use smallvec::SmallVec;
 use surefoot_collision::Mobility;
-use surefoot_collision::internal::{Convex, Piece, Probe, Source, Touches};
+use surefoot_collision::internal::{Convex, Piece, Probe, Segment, Source, Touches};
 use surefoot_math::{Vec3, max};
 
-use super::Motion;
 use super::recover::is_static;
+use super::{Figure, Motion};
 
 /// A direction is given up after this many steps.
 const MAX_STEPS: usize = 128;
@@ -39,7 +39,7 @@ fn is_solid(piece: &Piece) -> bool {
     !matches!(piece.convex, Convex::Triangle { .. })
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Returns whether it moved.
     pub(super) fn escape(&mut self) -> bool {
         let entered = self.entered(self.at);
@@ -69,7 +69,7 @@ impl Motion<'_> {
                 if let Some(distance) = self.distance_to_the_open(direction, least_cost / rate, needs_room)
                     && self
                         .near
-                        .probe(self.bare_core(), self.at, direction * distance, bars_the_way)
+                        .probe(self.bare_axis(), self.at, direction * distance, bars_the_way)
                         .is_none()
                 {
                     (best, least_cost) = (Some(direction * distance), distance * rate);
@@ -83,7 +83,7 @@ impl Motion<'_> {
         false
     }
 
-    /// The way to where the capsule has room, if it is deep in static geometry.
+    /// The way to where the character has room, if it is deep in static geometry.
     pub fn way_out(mut self) -> Option<Vec3> {
         let deep = DEEP * self.character.state.radius;
         if !self.near.touches(self.at, -deep).iter().any(|touch| is_static(touch) && !touch.source.one_way) {
@@ -100,27 +100,35 @@ impl Motion<'_> {
         !self.is_crushing(depth)
     }
 
-    fn bare_core(&self) -> Probe {
-        Probe { reach: self.tolerances().height(), ..self.near.mover }
+    fn bare_axis(&self) -> Probe {
+        let (core, tolerances) =
+            (Segment { half_height: self.character.state.half_height }, self.tolerances());
+        Probe { core, reach: tolerances.height(), tolerances, squeeze: self.near.mover.squeeze }
     }
 
-    /// The static pieces that the core enters or touches.
+    /// The static pieces that the axis enters or touches, each with its gap to that, the deepest first.
     fn entered(&mut self, at: Vec3) -> Touches {
-        let mut touches = self.near.touches(at, self.tolerances().graze - self.near.mover.reach);
-        touches.retain(|touch| is_static(touch) && !touch.source.one_way);
+        let graze = self.tolerances().graze;
+        let mut touches = self.near.touches(at, graze - self.near.mover.reach);
+        touches.retain(|touch| {
+            let near = self.near.pieces()[touch.piece].convex.proximity(at, self.character.state.half_height);
+            (touch.gap, touch.normal) = (near.distance, near.normal);
+            is_static(touch) && !touch.source.one_way && touch.gap <= graze
+        });
+        touches.sort_by(|a, b| a.gap.total_cmp(&b.gap));
         touches
     }
 
     fn distance_to_the_open(&mut self, direction: Vec3, furthest: f64, needs_room: bool) -> Option<f64> {
-        let (reach, mut distance) = (self.near.mover.reach, 0.0);
+        let (girth, mut distance) = (self.near.mover.girth(), 0.0);
         for _ in 0..MAX_STEPS {
             let entered = self.entered(self.at + direction * distance);
             if entered.is_empty() && (!needs_room || self.has_room_near(self.at + direction * distance)) {
                 return Some(distance);
             }
-            let depth = entered.first().map_or(reach, |deepest| -deepest.gap - reach);
+            let depth = entered.first().map_or(girth, |deepest| -deepest.gap);
             // No direction leaves a piece sooner than its own way out. The rest makes sure of the side.
-            distance += max(depth, 0.0) + 0.125 * reach;
+            distance += max(depth, 0.0) + 0.125 * girth;
             if distance >= furthest {
                 break;
             }

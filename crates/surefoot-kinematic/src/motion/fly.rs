@@ -6,14 +6,14 @@ use surefoot_collision::internal::{Touch, holding_normal};
 use surefoot_math::Vec3;
 
 use super::slide::{Leg, Slide, deflected};
-use super::{MAX_TURNS, Motion};
+use super::{Figure, MAX_TURNS, Motion};
 
 struct Flight {
     wish: Vec3,
 }
 
 impl Slide for Flight {
-    fn steer(&mut self, motion: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, motion: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         if motion.walls.len() > MAX_TURNS {
             return None;
         }
@@ -26,7 +26,7 @@ impl Slide for Flight {
 
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         leg: Leg,
         hit: Option<&Touch>,
         left: &mut f64,
@@ -46,7 +46,7 @@ impl Slide for Flight {
     }
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Slides through the air. If it finds a footing on the way, it returns the rest of the wish.
     pub(super) fn fly(&mut self, wish: Vec3) -> Option<Vec3> {
         self.footing = None;

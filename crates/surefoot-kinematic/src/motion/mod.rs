@@ -3,28 +3,35 @@
 mod carried;
 mod escape;
 mod fly;
+mod grip;
+mod ledge;
 mod outcome;
 mod part;
 mod push;
 mod recover;
+mod separate;
 mod shove;
 mod slide;
 mod snap;
 mod stairs;
+mod steps;
 mod support;
+mod survey;
 mod walk;
 
 pub(crate) use carried::Moment;
 pub use part::{PARTING_SPEED, parting_direction};
 use smallvec::SmallVec;
-use surefoot_collision::internal::{MoverWorkspace, Neighborhood, Probe, Source, Tolerances, Touch};
+use surefoot_collision::internal::{MoverWorkspace, Neighborhood, Source, Tolerances, Touch};
 use surefoot_collision::{Colliders, Filter};
 use surefoot_core::{Result, limits};
 use surefoot_math::{Quat, Vec3, min};
+pub(crate) use survey::HEAD_ON;
 
 use crate::machines::Shoved;
 use crate::momentum::barriers;
 use crate::report::{Contacts, Inertia, Waypoints};
+use crate::shape::Figure;
 use crate::{Bodies, Character, Ground, Move, MoveReport, SurfaceKind};
 
 /// How often a move may turn along a wall or a ceiling.
@@ -38,7 +45,7 @@ const FAIR_PROGRESS: f64 = 0.6;
 /// The normals of the walls and ceilings met so far.
 type Walls = SmallVec<[Vec3; MAX_TURNS + 2]>;
 
-/// What the capsule stands on.
+/// What the character stands on.
 #[derive(Clone, Copy, Debug)]
 struct Footing {
     /// Always a floor's, even where the contact is steep.
@@ -54,17 +61,19 @@ impl From<Touch> for Footing {
     }
 }
 
-pub(crate) struct Motion<'a> {
+pub(crate) struct Motion<'a, F> {
     character: &'a Character,
     colliders: &'a Colliders,
     bodies: &'a dyn Bodies,
-    near: Neighborhood<'a>,
+    near: Neighborhood<'a, F>,
     /// The velocity of its ground, or the momentum that this left it. The move is relative to that.
     frame_velocity: Vec3,
     /// The whole displacement that was asked for, less any momentum.
     wish: Vec3,
     may_climb: bool,
     may_push: bool,
+    /// Whether it holds on or swims, and so does not follow a floor that falls away.
+    is_afloat: bool,
     snap_distance: f64,
 
     at: Vec3,
@@ -77,27 +86,18 @@ pub(crate) struct Motion<'a> {
     waypoints: Waypoints,
     hit_ceiling: bool,
     crushed: bool,
+    /// Whether it has been on a step, so that its rise is not all a slope's.
+    took_a_step: bool,
     stepped: f64,
     snapped: f64,
 }
 
 /// A setting that has no limit of its own, cut to where it still spans the world but cannot overflow.
-fn bounded(length: f64) -> f64 {
+pub(crate) fn bounded(length: f64) -> f64 {
     min(length, 4.0 * limits::MAX_POSITION)
 }
 
-impl Character {
-    pub(crate) fn skin(&self) -> f64 {
-        bounded(self.settings.skin)
-    }
-
-    #[inline]
-    pub(crate) fn probe(&self) -> Probe {
-        Probe::new(self.state.half_height, self.state.radius, self.skin())
-    }
-}
-
-impl<'a> Motion<'a> {
+impl<'a, F: Figure> Motion<'a, F> {
     #[inline]
     pub fn new(
         character: &'a Character,
@@ -106,16 +106,17 @@ impl<'a> Motion<'a> {
         bodies: &'a dyn Bodies,
         filter: Filter<'a>,
     ) -> Self {
-        let (radius, capsule) = (character.state.radius, character.probe());
+        let (radius, probe) = (F::rounding(character), F::probe(character));
         Self {
             character,
             colliders,
             bodies,
-            near: Neighborhood::new(colliders, workspace, filter, character.pose(), radius, capsule),
+            near: Neighborhood::new(colliders, workspace, filter, character.pose(), radius, probe),
             frame_velocity: Vec3::ZERO,
             wish: Vec3::ZERO,
             may_climb: false,
             may_push: false,
+            is_afloat: false,
             snap_distance: 0.0,
             at: Vec3::ZERO,
             footing: None,
@@ -125,6 +126,7 @@ impl<'a> Motion<'a> {
             waypoints: Waypoints::new(),
             hit_ceiling: false,
             crushed: false,
+            took_a_step: false,
             stepped: 0.0,
             snapped: 0.0,
         }
@@ -138,7 +140,7 @@ impl<'a> Motion<'a> {
         shoved: Option<&'a Shoved>,
     ) -> Result<MoveReport> {
         let (settings, ground) = (&self.character.settings, self.character.ground());
-        let momentum = request
+        let mut momentum = request
             .momentum
             .map(|it| (if inertia == Inertia::Kept { it.velocity } else { Vec3::ZERO }, it.dt));
         self.frame_velocity = ground.map(|it| it.velocity).or(momentum.map(|it| it.0)).unwrap_or_default();
@@ -150,16 +152,24 @@ impl<'a> Motion<'a> {
         self.may_push = request.push;
         shoved.inspect(|shoved| self.take_in(shoved));
 
+        let carry = request.orders.as_ref().and_then(|orders| self.obey(orders, inertia, &mut momentum));
+        if self.character.is_soft() {
+            self.wish += self.separation(momentum.map_or_else(|| self.bodies.last_dt(), |it| it.1));
+        }
+
         self.gather();
         self.recover();
         self.footing = self.first_footing(shoved.is_some());
+        let start = self.footing.map(|footing| (self.at, footing));
         let snaps_in_air = settings.snap_in_air && request.momentum.is_none();
         if request.snap && (snaps_in_air || ground.is_some() || self.footing.is_some()) {
             self.snap_distance = bounded(settings.snap_distance);
         }
         self.travel();
+        self.count_steps(start);
+        let survey = request.orders.as_ref().map(|orders| self.survey(orders, carry));
         let drift = momentum.map(|(velocity, dt)| self.drift(velocity, dt)).unwrap_or_default();
-        self.report(drift, inertia)
+        self.report(drift, inertia, survey)
     }
 
     #[cold]
@@ -193,9 +203,9 @@ impl<'a> Motion<'a> {
 
     /// Gathers what an ordinary move needs. A step, a deep snap or a long move gathers more as it goes.
     fn gather(&mut self) {
-        let Probe { reach, .. } = self.near.mover;
-        let way = self.wish.clamp_length(2.0 * reach);
-        let mut space = self.near.mover.core_bounds(Vec3::ZERO).swept(way).grown(1.02 * reach);
+        let mover = &self.near.mover;
+        let way = self.wish.clamp_length(2.0 * mover.girth());
+        let mut space = mover.core_bounds(Vec3::ZERO).swept(way).grown(mover.reach + 0.02 * mover.girth());
         let slope_room = way.x.abs() + way.z.abs();
         space.min.y -= slope_room + self.tolerances().first_look();
         space.max.y += slope_room;
@@ -222,7 +232,8 @@ impl<'a> Motion<'a> {
     /// Slides on the ground or through the air, and ends with a footing that is true, or with none.
     fn travel(&mut self) {
         let wish = self.wish;
-        let follows = |footing: &Footing| wish.y <= 0.0 || wish.dot(footing.normal) <= LEVEL * wish.length();
+        let presses = wish.y <= 0.0 && !self.is_afloat;
+        let follows = |footing: &Footing| presses || wish.dot(footing.normal) <= LEVEL * wish.length();
         self.footing = self.footing.filter(follows);
         let landed = if self.footing.is_some() { Some(wish) } else { self.fly(wish) };
         let left_over = match landed {
@@ -271,7 +282,18 @@ impl<'a> Motion<'a> {
 
     /// The height of the lowest point of the skin.
     fn sole(&self) -> f64 {
-        self.at.y - self.character.state.half_height - self.near.mover.reach
+        self.at.y - self.near.mover.core.half_extents().y - self.near.mover.reach
+    }
+
+    /// From a point to the nearest one of the core, with the character at `at`.
+    #[inline]
+    fn toward_core(&self, at: Vec3, point: Vec3) -> Vec3 {
+        self.near.mover.core.nearest(point - at) - (point - at)
+    }
+
+    /// Whether a part is touched on a face, and not on an edge. Nothing is known of one that is out of reach.
+    fn is_face(&self, is_it: impl Fn(&Source) -> bool, normal: Vec3) -> bool {
+        self.near.pieces().iter().any(|piece| is_it(&piece.source) && piece.convex.has_face(normal))
     }
 
     #[inline]

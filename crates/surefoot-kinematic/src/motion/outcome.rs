@@ -7,11 +7,12 @@ use surefoot_core::internal::check;
 use surefoot_math::Vec3;
 
 use super::push::Push;
-use super::{Footing, Motion};
-use crate::report::{Contacts, Hold, Inertia, Waypoints};
+use super::{Figure, Footing, Motion};
+use crate::report::{Contacts, Hold, Inertia, STEEPEST_BANK, Waypoints};
+use crate::survey::Survey;
 use crate::{CharacterState, Contact, Ground, MoveReport, SurfaceKind};
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     pub(super) fn mark_waypoint(&mut self) {
         if self.colliders.has_any(Group::Sensors) {
             self.waypoints.push(self.character.state.position + self.to_world(self.at));
@@ -55,6 +56,10 @@ impl Motion<'_> {
         let is_first = self.contacts.iter().all(|contact| contact.body != body || contact.push.is_none());
         let (push, gain) = push.filter(|_| is_first).map(|push| (push.impulse, push.gain)).unzip();
         let (normal, velocity) = (self.to_world(touch.normal), velocity + gain.unwrap_or_default());
+        let is_bank = kind == SurfaceKind::Wall
+            && touch.normal.y > STEEPEST_BANK
+            && mobility != Mobility::Character
+            && self.is_face(|source| *source == touch.source, touch.normal);
         self.contacts.push(Contact {
             collider,
             body,
@@ -66,6 +71,7 @@ impl Motion<'_> {
             velocity,
             push,
             hold,
+            is_bank,
         });
     }
 
@@ -74,6 +80,7 @@ impl Motion<'_> {
         &mut self,
         (drift, drift_velocity): (Vec3, Vec3),
         inertia: Inertia,
+        survey: Option<Survey>,
     ) -> Result<MoveReport> {
         let displacement = self.to_world(self.at);
         let position = self.character.state.position + displacement;
@@ -94,6 +101,8 @@ impl Motion<'_> {
             drift_velocity,
             inertia,
             pins: Vec::new(),
+            shove_count: 0,
+            survey,
         };
         // Moving the lists would copy their whole capacity, and they are nearly always empty.
         if !(self.contacts.is_empty() && self.waypoints.is_empty()) {

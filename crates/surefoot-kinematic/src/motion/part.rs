@@ -4,8 +4,8 @@ use surefoot_collision::Mobility;
 use surefoot_collision::internal::Touch;
 use surefoot_math::{Quat, Vec3, max, min};
 
-use super::Motion;
 use super::carried::Passage;
+use super::{Figure, Motion};
 
 /// How fast characters that overlap draw apart, in metres a second.
 pub const PARTING_SPEED: f64 = 3.0;
@@ -17,7 +17,7 @@ pub fn parting_direction(number: u64) -> Vec3 {
     Quat::from_rotation_y(GOLDEN_ANGLE * f64::from(number as u16)) * Vec3::X
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     #[cold]
     pub(super) fn part_from_characters(&mut self) {
         let (mut sum, mut deepest, mut own_way) = (Vec3::ZERO, 0.0, None);
@@ -48,7 +48,7 @@ impl Motion<'_> {
     }
 
     /// Its key is the same on every peer, which its id need not be.
-    fn own_way_out(&self) -> Option<Vec3> {
+    pub(super) fn own_way_out(&self) -> Option<Vec3> {
         let body = self.character.body()?;
         Some(parting_direction(self.bodies.key(body).unwrap_or(body.index().into())))
     }

@@ -5,7 +5,7 @@ use surefoot_collision::internal::Touch;
 use surefoot_core::internal::is_litter;
 use surefoot_math::{Vec3, clamp, max, min};
 
-use super::Motion;
+use super::{Figure, Motion};
 use crate::SurfaceKind;
 use crate::report::Hold;
 
@@ -18,7 +18,7 @@ pub(super) struct Push {
     pub is_litter: bool,
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// The push on the body that blocked `unspent`.
     pub(super) fn push(&mut self, touch: &Touch, unspent: Vec3) -> Option<Push> {
         let (settings, body) = (&self.character.settings, touch.source.body);
@@ -59,16 +59,17 @@ impl Motion<'_> {
 
     /// On a line of contact, the point nearest to `height`. Pushed at its foot, a crate would rear up.
     fn point_nearest_height(&mut self, touch: &Touch, height: f64) -> Vec3 {
-        let (reach, half_height) = (self.near.mover.reach, self.character.state.half_height);
         // A crate that rocks by this much still touches along its whole side.
         let tolerance = 0.25 * self.character.skin();
         let touches = self.near.touches(self.at, tolerance);
         let Some(same) = touches.iter().find(|other| other.source == touch.source) else {
             return touch.point;
         };
-        let on_core =
-            |height: f64| self.at.with_y(clamp(height, self.at.y - half_height, self.at.y + half_height));
-        let point = self.near.pieces()[same.piece].convex.proximity(on_core(height), 0.0).point;
-        if point.distance(on_core(point.y)) <= reach + same.gap + tolerance { point } else { touch.point }
+        let half_height = self.near.mover.core.half_extents().y;
+        let on_axis = self.at.with_y(clamp(height, self.at.y - half_height, self.at.y + half_height));
+        let point = self.near.pieces()[same.piece].convex.proximity(on_axis, 0.0).point;
+        let is_touched =
+            self.toward_core(self.at, point).length() <= self.near.mover.reach + same.gap + tolerance;
+        if is_touched { point } else { touch.point }
     }
 }

@@ -1,4 +1,4 @@
-//! Getting out of what the capsule overlaps.
+//! Getting out of what the character overlaps.
 //!
 //! Each nearby piece gives a plane that it lies wholly behind, and the push is the shortest that clears them
 //! all. So it never goes through another surface.
@@ -8,15 +8,15 @@ use surefoot_collision::internal::{Source, Touch, least_slack, nearest_clear};
 use surefoot_collision::{Mobility, Plane};
 use surefoot_math::{Vec3, max, min};
 
-use super::Motion;
-use crate::Character;
+use super::{Figure, Motion};
+use crate::{Bodies, Character};
 
 /// Planes are tangents, so a deep or a curved overlap takes a few rounds.
 const MAX_ROUNDS: usize = 8;
 /// A push may be this many times as long as the overlap is deep, as out of a corner of 6°. Planes that are more
-/// nearly parallel leave no room, rather than squirt the capsule out sideways.
+/// nearly parallel leave no room, rather than squirt the character out sideways.
 pub(super) const MAX_LEVERAGE: f64 = 20.0;
-/// Where there is no room, an overlap this much deeper than the least possible is left alone, so the capsule rests.
+/// Where there is no room, an overlap this much deeper than the least possible is left alone, so the character rests.
 const SQUEEZE_ALLOWANCE: f64 = 1.02;
 
 type Planes = SmallVec<[Plane; 16]>;
@@ -32,13 +32,16 @@ struct Overlaps {
     character: bool,
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Whether overlapping this moves the character at once.
-    fn is_pushed_by(character: &Character, source: &Source) -> bool {
+    fn is_pushed_by(character: &Character, bodies: &dyn Bodies, source: &Source) -> bool {
         match source.mobility {
             _ if source.one_way => false,
             Mobility::Character => false,
-            Mobility::Dynamic => character.ground().is_some_and(|ground| ground.body == source.body),
+            Mobility::Dynamic => {
+                character.ground().is_some_and(|ground| ground.body == source.body)
+                    || character.yields_to(bodies, source.body)
+            }
             _ => true,
         }
     }
@@ -48,7 +51,7 @@ impl Motion<'_> {
         let mut found = Overlaps::default();
         self.near.for_each_touch(self.at, -self.tolerances().overlap(), |touch| {
             found.character |= touch.source.mobility == Mobility::Character;
-            if Self::is_pushed_by(self.character, &touch.source) {
+            if Self::is_pushed_by(self.character, self.bodies, &touch.source) {
                 found.solid = Some(max(-touch.gap, found.solid.unwrap_or_default()));
             }
         });
@@ -86,9 +89,9 @@ impl Motion<'_> {
     pub(super) fn push_out(&mut self) -> f64 {
         for _ in 0..MAX_ROUNDS {
             let Some(depth) = self.overlaps().solid else { return 0.0 };
-            let longest = min(MAX_LEVERAGE * depth, self.near.mover.reach);
+            let longest = min(MAX_LEVERAGE * depth, self.near.mover.girth());
             let mut touches = self.near.touches(self.at, longest);
-            touches.retain(|touch| Self::is_pushed_by(self.character, &touch.source));
+            touches.retain(|touch| Self::is_pushed_by(self.character, self.bodies, &touch.source));
             self.near.drop_hidden(&mut touches, |front, behind| is_static(front) || !is_static(behind));
             let push = shortest_push(&touches, depth).clamp_length(longest);
             if push.length() < self.tolerances().rounding() {

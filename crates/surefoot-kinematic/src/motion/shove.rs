@@ -1,15 +1,17 @@
-//! The two slides of a shove: along a machine, to find where that leaves the capsule, and from where the capsule
+//! The two slides of a shove: along a machine, to find where that leaves the character, and from where the character
 //! is to there.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use smallvec::SmallVec;
 use surefoot_collision::Plane;
 use surefoot_collision::internal::{Touch, nearest_clear};
+use surefoot_core::BodyId;
 use surefoot_math::Vec3;
 
 use super::recover::MAX_LEVERAGE;
 use super::slide::{Leg, Planes, Slide, slid};
-use super::{MAX_TURNS, Motion};
+use super::{Figure, MAX_TURNS, Motion};
 use crate::Contact;
 
 /// A slide without friction, to which floors and walls are all the same.
@@ -19,13 +21,13 @@ struct Glide {
 }
 
 impl Slide for Glide {
-    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, _: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         (self.planes.len() <= MAX_TURNS).then(|| Leg::whole(slid(self.way * left, &self.planes)))
     }
 
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         _: Leg,
         hit: Option<&Touch>,
         _: &mut f64,
@@ -46,20 +48,26 @@ struct Shove {
 }
 
 impl Slide for Shove {
-    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, _: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         self.planes[0].separation = -self.depth * left;
         let (way, _) = nearest_clear(Vec3::ZERO, &self.planes)?;
         let has_room = way.length() <= MAX_LEVERAGE * self.depth * left && self.planes.len() <= MAX_TURNS + 1;
         has_room.then_some(Leg::whole(way))
     }
 
-    fn react(&mut self, _: &mut Motion<'_>, _: Leg, hit: Option<&Touch>, _: &mut f64) -> ControlFlow<()> {
+    fn react(
+        &mut self,
+        _: &mut Motion<'_, impl Figure>,
+        _: Leg,
+        hit: Option<&Touch>,
+        _: &mut f64,
+    ) -> ControlFlow<()> {
         self.planes.extend(hit.map(|touch| Plane::new(touch.normal, 0.0)));
         Continue(())
     }
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Follows a path. If anything is in the way, it returns how far from the path's end it stopped, and on what.
     pub fn glide(mut self, path: &[Vec3]) -> Option<(Vec3, Contact)> {
         for leg in path.windows(2) {
@@ -67,6 +75,22 @@ impl Motion<'_> {
         }
         let miss = self.to_world(self.at) - (*path.last()? - path[0]);
         self.contacts.pop().filter(|_| miss.length() > self.tolerances().graze).map(|contact| (miss, contact))
+    }
+
+    /// Each body within `margin`, with its nearest point, its normal there and its gap.
+    pub fn nearest_of_each_body(mut self, margin: f64) -> SmallVec<[(BodyId, Vec3, Vec3, f64); 4]> {
+        let mut found = SmallVec::<[(BodyId, Vec3, Vec3, f64); 4]>::new();
+        for Touch { source, point, normal, gap, .. } in self.near.touches(self.at, margin) {
+            if found.iter().all(|other| other.0 != source.body) {
+                found.push((
+                    source.body,
+                    self.character.state.position + self.to_world(point),
+                    self.to_world(normal),
+                    gap,
+                ));
+            }
+        }
+        found
     }
 
     /// Goes `push` out of a face that is square to it. Returns the displacement, and whether there was room.

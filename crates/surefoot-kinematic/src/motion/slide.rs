@@ -1,4 +1,4 @@
-//! The one loop in which the capsule moves: sweep, stop at what is hit, and turn the rest along it.
+//! The one loop in which the character moves: sweep, stop at what is hit, and turn the rest along it.
 //! Walking, flying, crossing a step, snapping, being carried and being shoved are each a set of rules for it.
 
 use std::ops::ControlFlow;
@@ -8,7 +8,7 @@ use surefoot_collision::Plane;
 use surefoot_collision::internal::{SweepHit, Touch, nearest_clear};
 use surefoot_math::Vec3;
 
-use super::{MAX_TURNS, Motion};
+use super::{Figure, MAX_TURNS, Motion};
 
 pub(super) type Planes = SmallVec<[Plane; MAX_TURNS + 4]>;
 
@@ -33,24 +33,24 @@ impl Leg {
 
 pub(super) trait Slide {
     /// The next leg, while the share `left` of the slide remains.
-    fn steer(&mut self, motion: &mut Motion<'_>, left: f64) -> Option<Leg>;
+    fn steer(&mut self, motion: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg>;
 
     #[inline]
-    fn sweep(&mut self, motion: &mut Motion<'_>, way: Vec3, _left: f64) -> Option<SweepHit> {
+    fn sweep(&mut self, motion: &mut Motion<'_, impl Figure>, way: Vec3, _left: f64) -> Option<SweepHit> {
         motion.near.sweep(motion.at, way)
     }
 
     /// Takes in a leg that was made, and what ended it. It may use up more of what is `left`.
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         leg: Leg,
         hit: Option<&Touch>,
         left: &mut f64,
     ) -> ControlFlow<()>;
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Returns the share of the slide that was not made.
     #[inline]
     pub(super) fn slide(&mut self, rules: &mut impl Slide) -> f64 {
@@ -68,7 +68,7 @@ impl Motion<'_> {
         left
     }
 
-    /// Sweeps the capsule once, and leaves it where it stops.
+    /// Sweeps the character once, and leaves it where it stops.
     #[inline]
     pub(super) fn advance(&mut self, way: Vec3) -> Option<SweepHit> {
         let hit = self.near.sweep(self.at, way);

@@ -1,4 +1,4 @@
-//! Drawing the capsule down onto the ground.
+//! Drawing the character down onto the ground.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -7,9 +7,9 @@ use surefoot_collision::internal::Touch;
 use surefoot_math::{Vec3, max, min};
 
 use super::slide::{Leg, Planes, Slide, slid};
-use super::{FAIR_PROGRESS, Footing, LEVEL, Motion};
+use super::{FAIR_PROGRESS, Figure, Footing, LEVEL, Motion};
 
-/// Going down until something holds the capsule.
+/// Going down until something holds the character.
 struct Descent {
     depth: f64,
     /// How many steep faces it may slide down.
@@ -19,14 +19,14 @@ struct Descent {
 }
 
 impl Slide for Descent {
-    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, _: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         let way = || Leg::whole(slid(-Vec3::Y * (self.depth * left), &self.steep));
         (self.steep.len() <= self.most_turns).then(way)
     }
 
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         _: Leg,
         hit: Option<&Touch>,
         _: &mut f64,
@@ -39,7 +39,7 @@ impl Slide for Descent {
     }
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Snaps down to a footing, sliding down steep faces if it `may_slide`. With none in reach, it only gives back
     /// the height that it gained along a tangent.
     pub(super) fn settle(&mut self, may_slide: bool) -> Option<Footing> {
@@ -53,7 +53,7 @@ impl Motion<'_> {
         footing
     }
 
-    /// Lowers the capsule by up to `depth` onto a footing, or leaves it where it is.
+    /// Lowers the character by up to `depth` onto a footing, or leaves it where it is.
     pub(super) fn drop_to_footing(&mut self, depth: f64, may_slide: bool) -> Option<Footing> {
         let (start, depth) = (self.at, depth + self.tolerances().touch());
         if depth > self.tolerances().first_look() {

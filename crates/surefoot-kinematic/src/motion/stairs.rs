@@ -7,7 +7,7 @@ use surefoot_math::{Vec3, max, min};
 
 use super::slide::{Leg, Slide};
 use super::walk::{along_walls, lifted};
-use super::{Footing, MAX_TURNS, Motion, Walls};
+use super::{Figure, Footing, MAX_TURNS, Motion, Walls};
 
 /// An attempt must get at least this share of its way into the riser. Less is sliding along it.
 const LEAST_PROGRESS: f64 = 1e-3;
@@ -16,7 +16,7 @@ const LEAST_PROGRESS: f64 = 1e-3;
 struct Crossing {
     way: Vec3,
     inward: Vec3,
-    /// How far along `inward` the capsule has to get.
+    /// How far along `inward` the character has to get.
     goal: f64,
     floor: Vec3,
     walls: Walls,
@@ -32,7 +32,7 @@ impl Crossing {
 }
 
 impl Slide for Crossing {
-    fn steer(&mut self, _: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, _: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         self.legs += 1;
         let way = || Leg::whole(lifted(along_walls(self.way * left, self.floor, &self.walls), self.floor));
         (self.legs <= MAX_TURNS).then(way)
@@ -40,7 +40,7 @@ impl Slide for Crossing {
 
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         _: Leg,
         hit: Option<&Touch>,
         _: &mut f64,
@@ -58,7 +58,7 @@ impl Slide for Crossing {
     }
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Tries to get onto or over `riser`, and returns the share of the level `way` that this used.
     pub(super) fn climb(&mut self, riser: &Touch, way: Vec3) -> Option<f64> {
         let inward = -riser.normal.with_y(0.0).try_normalize().filter(|_| self.may_climb)?;
@@ -76,10 +76,10 @@ impl Motion<'_> {
             if let Some((spent, side_wall)) = self.cross(way, inward)
                 && let Some(footing) =
                     self.drop_to_footing(max(self.at.y - start.y, 0.0) + self.snap_distance, false)
-                && self.step_up_to(footing.point, self.foot() - footing.point, base).is_some()
+                && self.step_up_to(footing.point, self.toward_core(self.at, footing.point), base).is_some()
             {
                 (self.footing, self.unproven_rise) = (Some(footing), 0.0);
-                self.stepped += max(self.at.y - start.y, 0.0);
+                (self.took_a_step, self.stepped) = (true, self.stepped + max(self.at.y - start.y, 0.0));
                 self.mark_waypoint();
                 if let Some(wall) = side_wall {
                     self.meet(&wall, way);
@@ -91,7 +91,7 @@ impl Motion<'_> {
         None
     }
 
-    /// The height of the ground before a riser, from which its rise is measured. Measured at the capsule, its
+    /// The height of the ground before a riser, from which its rise is measured. Measured at the character, its
     /// round foot would climb too much, and measured at the point stood on, too little on a ramp.
     fn height_before(&mut self, riser: &Touch, inward: Vec3) -> Option<f64> {
         let known = self.footing?;
@@ -108,12 +108,9 @@ impl Motion<'_> {
     }
 
     fn is_on_a_nose(&self) -> bool {
-        self.footing.is_some_and(|footing| !self.is_floor((self.foot() - footing.point).normalize_or_zero()))
-    }
-
-    /// The centre of the capsule's lower end.
-    fn foot(&self) -> Vec3 {
-        self.at - Vec3::Y * self.character.state.half_height
+        self.footing.is_some_and(|footing| {
+            !self.is_floor(self.toward_core(self.at, footing.point).normalize_or_zero())
+        })
     }
 
     /// Returns the share of `way` that it used, and any wall that it slid along.

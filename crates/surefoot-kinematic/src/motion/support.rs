@@ -1,4 +1,4 @@
-//! What holds the capsule up where it is: a floor, the nose of a step, or a trough.
+//! What holds the character up where it is: a floor, the nose of a step, or a trough.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use surefoot_collision::internal::{Probe, Segment, Touch, Touches, holding_norma
 use surefoot_math::{Vec3, max, min, tan};
 
 use super::walk::lifted;
-use super::{Footing, Motion};
+use super::{Figure, Footing, Motion};
 
 /// A contact whose normal rises by less than this is on a wall, and holds nothing.
 const LEAST_HOLD: f64 = 1e-4;
@@ -17,7 +17,7 @@ const FENCE_DROP: f64 = 1.0;
 /// Bounds the rays that are cast under the foot of a capsule whose step is tiny beside its radius.
 const MAX_RAYS_IN_RADIUS: f64 = 32.0;
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     fn touching(&mut self) -> Touches {
         self.near.touches(self.at, self.tolerances().touch())
     }
@@ -29,7 +29,7 @@ impl Motion<'_> {
         floors.min_by_key(|touch| touch.source.mobility == Mobility::Dynamic).map(|&touch| touch.into())
     }
 
-    /// The footing of a capsule that has come down on `floor`.
+    /// The footing of a character that has come down on `floor`.
     #[inline]
     pub(super) fn stand_on(&mut self, floor: &Touch) -> Footing {
         let firmer = if floor.source.mobility == Mobility::Dynamic { self.floor_touched() } else { None };
@@ -92,7 +92,7 @@ impl Motion<'_> {
                 }
                 _ => {}
             }
-            // Further out than the capsule, only a leaning riser is followed, and no gap is crossed.
+            // Further out than the character, only a leaning riser is followed, and no gap is crossed.
             if offset > 0.5 * radius {
                 return None;
             }
@@ -101,7 +101,7 @@ impl Motion<'_> {
         None
     }
 
-    /// The height from which `edge`, touched along `normal`, is a single step for a capsule that stands at the height
+    /// The height from which `edge`, touched along `normal`, is a single step for a character that stands at the height
     /// `base`. A stout one meets a flight several noses up, and then the treads under its foot must lead there.
     pub(super) fn step_up_to(&mut self, edge: Vec3, normal: Vec3, base: f64) -> Option<f64> {
         let (step, slack) = (self.step_height() + self.tolerances().height(), 2.0 * self.tolerances().ray());
@@ -149,7 +149,7 @@ impl Motion<'_> {
     }
 
     /// A ledge that is shallower than this belongs to the riser above it, so a rough cliff is no ladder.
-    fn tread_depth(&self) -> f64 {
+    pub(super) fn tread_depth(&self) -> f64 {
         max(min(self.stride(), 0.5 * self.step_height()), self.tolerances().ray())
     }
 
@@ -162,7 +162,7 @@ impl Motion<'_> {
         max(self.tread_depth(), 0.25 * self.longest_riser_run())
     }
 
-    fn cast(&mut self, from: Vec3, way: Vec3) -> Option<Touch> {
+    pub(super) fn cast(&mut self, from: Vec3, way: Vec3) -> Option<Touch> {
         let tolerances = self.tolerances();
         let ray =
             Probe { core: Segment { half_height: 0.0 }, reach: tolerances.ray(), tolerances, squeeze: 0.0 };

@@ -7,7 +7,7 @@ use surefoot_collision::internal::{Touch, nearest_clear};
 use surefoot_math::{Vec3, max, min};
 
 use super::slide::{Leg, Planes, Slide};
-use super::{FAIR_PROGRESS, LEVEL, MAX_TURNS, Motion};
+use super::{FAIR_PROGRESS, Figure, LEVEL, MAX_TURNS, Motion};
 use crate::SlopeSpeed;
 
 /// A long move over uneven ground lengthens its strides rather than take more than this many.
@@ -53,7 +53,7 @@ struct Walk {
 
 impl Slide for Walk {
     #[inline]
-    fn steer(&mut self, motion: &mut Motion<'_>, left: f64) -> Option<Leg> {
+    fn steer(&mut self, motion: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         let underfoot = motion.footing?.normal;
         let floor = if motion.is_better_off_level(self.level, underfoot) { Vec3::Y } else { underfoot };
         self.keeps_to_floor &= floor == underfoot;
@@ -70,7 +70,7 @@ impl Slide for Walk {
     #[inline]
     fn react(
         &mut self,
-        motion: &mut Motion<'_>,
+        motion: &mut Motion<'_, impl Figure>,
         leg: Leg,
         hit: Option<&Touch>,
         left: &mut f64,
@@ -89,6 +89,7 @@ impl Slide for Walk {
             }
             Some(touch) if motion.is_floor(touch.normal) => {
                 motion.meet(touch, leg.unspent());
+                motion.took_a_step = motion.took_a_step || motion.is_nose(motion.at, &(*touch).into());
                 (motion.footing, motion.unproven_rise) = (Some((*touch).into()), 0.0);
             }
             Some(touch) => {
@@ -104,7 +105,7 @@ impl Slide for Walk {
     }
 }
 
-impl Motion<'_> {
+impl<F: Figure> Motion<'_, F> {
     /// Follows the floor, and returns what is left to do in the air. With nothing left, the footing is true.
     pub(super) fn walk(&mut self, wish: Vec3) -> Vec3 {
         let (start, level) = (self.at, wish.with_y(0.0));

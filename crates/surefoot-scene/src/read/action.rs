@@ -46,6 +46,7 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
     "options" on KINEMATIC | WALKER => value.table(|table| move_options(table, context.registry))?,
     "walk" on CHARACTER => Action::Control(Control::Walk(walk(value, context.kinds)?)),
     "jump" on WALKER | MOTOR | FLOATING => Action::Control(Control::Jump(value.read()?)),
+    "crouch" on WALKER => Action::Control(Control::Crouch(value.read()?)),
     "facing" on FLOATING => Action::Control(Control::Facing(value.read()?)),
     "launch" on KINEMATIC | WALKER | FLOATING => Action::Control(Control::Launch(value.read()?)),
     "move" on KINEMATIC | WALKER => Action::Control(Control::Move(value.read()?)),
@@ -141,9 +142,9 @@ fn settings(table: &mut Table<'_>, kinds: Kinds) -> Result<Action> {
         Kinds::FLOATING => Action::FloatingSettings(character::floating_settings(table)?),
         Kinds::WALKER => Action::KinematicSettings(
             character::kinematic_settings(table)?,
-            character::walker_settings(table)?,
+            Some(character::controller_settings(table)?),
         ),
-        _ => Action::KinematicSettings(character::kinematic_settings(table)?, Patch::default()),
+        _ => Action::KinematicSettings(character::kinematic_settings(table)?, None),
     })
 }
 

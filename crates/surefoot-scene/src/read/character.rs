@@ -2,14 +2,16 @@
 
 use surefoot_character3d::{FloatingDef, FloatingSettings, MotorConfig, motor_body_def};
 use surefoot_collision::ColliderDef;
-use surefoot_kinematic::{Character, CharacterDef, CharacterSettings, Walker, WalkerSettings};
+use surefoot_kinematic::{
+    Abilities, Character, CharacterDef, CharacterSettings, ContactSettings, Controller, WalkerSettings,
+};
 use surefoot_math::Vec3;
 
 use super::registry::Identity;
 use super::table::{fields, patch};
 use super::{Registry, Result, Table};
 use crate::CharacterKind;
-use crate::script::{Patch, Plan};
+use crate::script::{KinematicDef, Patch, Plan};
 
 const MOTOR_RADIUS: f64 = 0.4;
 const MOTOR_MASS: f64 = 80.0;
@@ -24,8 +26,8 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, number: usize
     let plan = match kind {
         CharacterKind::Kinematic => Plan::Kinematic(kinematic(table, position, key)?),
         CharacterKind::Walker => {
-            let walker = walker_settings(table)?.on(WalkerSettings::default()).and_then(Walker::new);
-            Plan::Walker(kinematic(table, position, key)?, table.accept(walker)?)
+            let controller = controller_settings(table)?.on(Controller::default());
+            Plan::Walker(kinematic(table, position, key)?, Box::new(table.accept(controller)?))
         }
         CharacterKind::Motor => motor(table, position, key)?,
         CharacterKind::Floating => {
@@ -38,11 +40,13 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, number: usize
     registry.add(table, identity, plan).map(drop)
 }
 
-fn kinematic(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<CharacterDef> {
-    let mut def = fields!(table, CharacterDef::default().at(position), CharacterDef { radius, half_height });
-    let settings = kinematic_settings(table)?.on(def.settings);
-    (def.settings, def.key) = (table.accept(settings)?, key);
-    table.accept(Character::new(def)).map(|_| def)
+fn kinematic(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<KinematicDef> {
+    let mut character =
+        fields!(table, CharacterDef::default().at(position), CharacterDef { radius, half_height });
+    character.key = key;
+    let def = KinematicDef { character, shape: Default::default(), contact: Default::default() };
+    let def = kinematic_settings(table)?.on(def);
+    table.accept(def)
 }
 
 fn motor(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<Plan> {
@@ -56,8 +60,8 @@ fn motor(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<Plan
     Ok(Plan::Motor(def, table.accept(config)?))
 }
 
-pub(super) fn kinematic_settings(table: &mut Table<'_>) -> Result<Patch<CharacterSettings>> {
-    Ok(patch!(
+pub(super) fn kinematic_settings(table: &mut Table<'_>) -> Result<Patch<KinematicDef>> {
+    let settings = patch!(
         table,
         CharacterSettings {
             max_slope_angle,
@@ -73,12 +77,20 @@ pub(super) fn kinematic_settings(table: &mut Table<'_>) -> Result<Patch<Characte
             mask,
             user_data,
         }
-    ))
+    );
+    let contact = patch!(table, ContactSettings { presses_ground, yields_to_mass, separation_speed });
+    let mut patch = patch!(table, KinematicDef { shape });
+    patch.push(move |def| {
+        (def.character.settings, def.contact) =
+            (settings.on(def.character.settings)?, contact.on(def.contact)?);
+        Character::new(def.character)?.set_contact_settings(def.contact)
+    });
+    Ok(patch)
 }
 
 /// Its `up` is the character's, and its gravity the world's.
-pub(super) fn walker_settings(table: &mut Table<'_>) -> Result<Patch<WalkerSettings>> {
-    Ok(patch!(
+pub(super) fn controller_settings(table: &mut Table<'_>) -> Result<Patch<Controller>> {
+    let settings = patch!(
         table,
         WalkerSettings {
             ground_acceleration,
@@ -89,7 +101,31 @@ pub(super) fn walker_settings(table: &mut Table<'_>) -> Result<Patch<WalkerSetti
             jump_buffer: jump_timing.jump_buffer,
             jump_cut: jump_timing.jump_cut,
         }
-    ))
+    );
+    let abilities = patch!(
+        table,
+        Abilities {
+            ground_braking,
+            air_braking,
+            grip_friction,
+            air_jumps,
+            wall_slide_speed,
+            wall_jump,
+            crouch_half_height,
+            climb_layers,
+            climb_speed,
+            mantle_height,
+            mantle_speed,
+            swim_speed,
+        }
+    );
+    let mut patch = Patch::<Controller>::default();
+    patch.push(move |controller| {
+        let walker = controller.walker_mut();
+        walker.set_settings(settings.on(*walker.settings())?)?;
+        controller.set_abilities(abilities.on(*controller.abilities())?)
+    });
+    Ok(patch)
 }
 
 pub(super) fn floating_settings(table: &mut Table<'_>) -> Result<Patch<FloatingSettings>> {

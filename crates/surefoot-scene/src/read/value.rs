@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use surefoot_core::internal::check;
 use surefoot_dynamics::{BodyType, ConstraintKind, JointKind};
-use surefoot_kinematic::SlopeSpeed;
+use surefoot_kinematic::{CharacterShape, SlopeSpeed};
 use surefoot_math::{Quat, Vec3};
 use toml::Spanned;
 use toml::de::DeValue;
@@ -130,6 +130,7 @@ readers! { value:
     UpAxis => value.read::<&str>()?.parse().map_err(|error| value.fault(error)),
     BodyType => value.one_of(&[("static", Self::Static), ("kinematic", Self::Kinematic), ("dynamic", Self::Dynamic)]),
     CharacterKind => value.one_of(&Self::ALL.iter().map(|&kind| (kind.word(), kind)).collect::<Vec<_>>()),
+    CharacterShape => value.one_of(&[("capsule", Self::Capsule), ("cylinder", Self::Cylinder), ("box", Self::Box)]),
     SlopeSpeed => value.one_of(&[("horizontal", Self::Horizontal), ("along_surface", Self::AlongSurface)]),
     ConstraintKind => value.one_of(&[("linear", Self::Linear), ("angular", Self::Angular)]),
     JointKind => value.one_of(&[

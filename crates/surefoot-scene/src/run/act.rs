@@ -4,12 +4,12 @@ use surefoot_character3d::FloatingChange;
 use surefoot_collision::ShapeKind;
 use surefoot_core::{BodyId, CharacterId, ColliderId, Error, FloatingId, Result};
 use surefoot_dynamics::BodyChange;
-use surefoot_kinematic::Move;
+use surefoot_kinematic::{CharacterDef, Move};
 
 use super::Runner;
 use super::create::unfit;
 use super::host::{Binding, Gait};
-use crate::script::{Action, Control, ObjectIndex, Place};
+use crate::script::{Action, Control, KinematicDef, ObjectIndex, Place};
 
 impl Runner {
     pub(super) fn act(&mut self, target: Option<ObjectIndex>, action: &Action, place: Place) -> Result<()> {
@@ -24,7 +24,7 @@ impl Runner {
             (Binding::Body(body), _) => self.act_on_body(body, action),
             (Binding::Collider(collider), _) => self.act_on_collider(collider, action),
             (Binding::Kinematic(character, _), _) => self.act_on_kinematic(index, character, action),
-            (Binding::Motor(body), _) => self.act_on_motor(index, body, action),
+            (Binding::Motor(body), _) => self.act_on_motor(body, action),
             (Binding::Floating(floating, torso), _) => self.act_on_floating(floating, torso, action),
             (Binding::Joint(joint), Action::Joint(change)) => self.world.change_joint(joint, *change),
             (Binding::Constraint(id), Action::Constraint(patch)) => {
@@ -69,14 +69,17 @@ impl Runner {
         match (control, &mut driver.gait) {
             (Control::Walk(velocity), _) => driver.input.walk = velocity,
             (Control::Jump(held), _) => driver.input.jump = held,
+            (Control::Crouch(held), _) => driver.input.crouch = held,
             (Control::Facing(angle), _) => driver.input.facing = angle,
             (Control::Move(displacement), _) => driver.exact_move = Some(displacement),
             (Control::Launch(speed), Gait::Plain { fall }) => *fall = speed,
-            (Control::Launch(speed), Gait::Walker(walker)) => walker.force_jump(speed)?,
-            (Control::Launch(_), _) => return Err(unfit()),
+            (Control::Launch(speed), _) => {
+                let &Binding::Kinematic(id, _) = binding else { return Err(unfit()) };
+                self.world.edit_controller(id, |controller| controller.force_jump(speed))?;
+            }
         }
-        if !matches!(control, Control::Jump(_)) {
-            driver.last_order = Some(place);
+        if !matches!(control, Control::Jump(_) | Control::Crouch(_)) {
+            self.driver(index)?.last_order = Some(place);
         }
         Ok(())
     }
@@ -129,16 +132,27 @@ impl Runner {
                 let stance = stance.on(*character.state())?;
                 self.world.set_stance(id, stance.half_height, stance.radius)
             }
-            Action::KinematicSettings(settings, walker_settings) => {
-                if let Gait::Walker(walker) = &mut self.driver(index)?.gait {
-                    walker.set_settings(walker_settings.on(*walker.settings())?)?;
+            Action::KinematicSettings(settings, controller_settings) => {
+                if let Some(patch) = controller_settings {
+                    self.world
+                        .edit_controller(id, |controller| patch.on(*controller).map(|it| *controller = it))?;
                 }
-                self.world.set_character_settings(id, settings.on(*character.settings())?)
+                let (shape, contact) = (character.shape(), *character.contact_settings());
+                let mut def = KinematicDef { character: CharacterDef::default(), shape, contact };
+                def.character.settings = *character.settings();
+                let def = settings.on(def)?;
+                self.world.set_character_settings(id, def.character.settings)?;
+                self.outfit(id, &def)
             }
             Action::MoveOptions(options, ignored) => {
                 let colliders = ignored.iter().flat_map(|&object| self.colliders_of(object));
-                self.driver(index)?.move_options = colliders.fold(options.clone(), Move::without_collider);
-                Ok(())
+                let options = colliders.fold(options.clone(), Move::without_collider);
+                self.driver(index)?.move_options.clone_from(&options);
+                if self.world.controller(id).is_ok() {
+                    self.world.set_move_options(id, options)
+                } else {
+                    Ok(())
+                }
             }
             _ => Err(unfit()),
         }
@@ -154,16 +168,18 @@ impl Runner {
         }
     }
 
-    fn act_on_motor(&mut self, index: ObjectIndex, body: BodyId, action: &Action) -> Result<()> {
-        if let (Action::Teleport(pose), Gait::Motor(motor)) = (action, &self.driver(index)?.gait) {
-            let config = motor.config;
-            return self.world.teleport_motor(body, &config, pose.on(self.world.body(body)?.pose())?);
+    fn act_on_motor(&mut self, body: BodyId, action: &Action) -> Result<()> {
+        let mut motor = *self.world.motor(body)?;
+        match action {
+            Action::Teleport(pose) => {
+                self.world.teleport_motor(body, &motor.config, pose.on(self.world.body(body)?.pose())?)
+            }
+            Action::MotorSettings(settings) => {
+                motor.config = settings.on(motor.config)?;
+                self.world.set_motor(body, motor)
+            }
+            _ => self.act_on_body(body, action),
         }
-        let Action::MotorSettings(settings) = action else { return self.act_on_body(body, action) };
-        let Gait::Motor(motor) = &mut self.driver(index)?.gait else { return Err(unfit()) };
-        motor.config = settings.on(motor.config)?;
-        self.note_name(index);
-        Ok(())
     }
 
     fn act_on_floating(&mut self, id: FloatingId, torso: BodyId, action: &Action) -> Result<()> {

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use surefoot_character3d::Motor;
-use surefoot_core::{BodyId, Error, Result};
-use surefoot_kinematic::CharacterDef;
+use surefoot_core::{BodyId, CharacterId, Error, Result};
 
 use super::Runner;
 use super::host::{Binding, Driver, Gait};
-use crate::script::{Ends, ObjectIndex, Plan};
+use crate::script::{Ends, KinematicDef, ObjectIndex, Plan};
 use crate::{Names, SceneError};
 
 impl Runner {
@@ -51,11 +50,20 @@ impl Runner {
             Plan::Collider(body, ref def) => {
                 Binding::Collider(self.world.add_collider(self.body_of(body)?, def.clone())?)
             }
-            Plan::Kinematic(def) => self.create_kinematic(index, def, Gait::Plain { fall: 0.0 })?,
-            Plan::Walker(def, walker) => self.create_kinematic(index, def, Gait::Walker(walker))?,
+            Plan::Kinematic(def) => {
+                self.driver(index)?.gait = Gait::Plain { fall: 0.0 };
+                let (id, body) = self.create_kinematic(def)?;
+                Binding::Kinematic(id, body)
+            }
+            Plan::Walker(def, ref controller) => {
+                let (id, body) = self.create_kinematic(def)?;
+                self.world.set_controller(id, **controller)?;
+                Binding::Kinematic(id, body)
+            }
             Plan::Motor(ref def, config) => {
-                self.driver(index)?.gait = Gait::Motor(Motor::new(config));
-                Binding::Motor(self.world.create_body(def.clone())?)
+                let body = self.world.create_body(def.clone())?;
+                self.world.set_motor(body, Motor::new(config))?;
+                Binding::Motor(body)
             }
             Plan::Floating(def) => {
                 self.driver(index)?.input.facing = def.facing;
@@ -77,16 +85,26 @@ impl Runner {
         })
     }
 
-    fn create_kinematic(&mut self, index: ObjectIndex, def: CharacterDef, gait: Gait) -> Result<Binding> {
-        self.driver(index)?.gait = gait;
-        let id = self.world.create_character(def)?;
-        Ok(Binding::Kinematic(id, self.world.character_body(id)?))
+    fn create_kinematic(&mut self, def: KinematicDef) -> Result<(CharacterId, BodyId)> {
+        let id = self.world.create_character(def.character)?;
+        self.outfit(id, &def)?;
+        Ok((id, self.world.character_body(id)?))
     }
 
-    pub(super) fn note_name(&mut self, index: ObjectIndex) {
+    pub(super) fn outfit(&mut self, id: CharacterId, def: &KinematicDef) -> Result<()> {
+        if self.world.character(id)?.shape() != def.shape {
+            self.world.set_character_shape(id, def.shape)?;
+        }
+        if *self.world.character(id)?.contact_settings() != def.contact {
+            self.world.set_contact_settings(id, def.contact)?;
+        }
+        Ok(())
+    }
+
+    fn note_name(&mut self, index: ObjectIndex) {
         if self.world.is_recording() {
             let mut names = Names::default();
-            self.add_name(index, self.world.tick(), &mut names);
+            self.add_name(index, &mut names);
             names.notes().for_each(|(key, text)| self.world.note(key, text));
         }
     }

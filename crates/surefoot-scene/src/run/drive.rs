@@ -1,8 +1,8 @@
-//! The host's loop for each kind of character.
+//! Hands each character its input. Only the plain kinematic one is moved here.
 
 use surefoot_character3d::FloatingInput;
-use surefoot_core::{CharacterId, Result, limits};
-use surefoot_kinematic::{Move, Walker, WalkerSettings};
+use surefoot_core::{BodyId, CharacterId, Error, Result, limits};
+use surefoot_kinematic::{ControllerInput, Move, WalkerSettings};
 use surefoot_math::{Vec3, min};
 use surefoot_world::World;
 
@@ -18,17 +18,25 @@ impl Runner {
         if !binding.body().is_some_and(|id| world.body(id).is_ok_and(|body| body.is_enabled())) {
             return Ok(());
         }
-        match (binding, &mut driver.gait) {
-            (&Binding::Kinematic(id, _), &mut Gait::Plain { fall }) => {
+        let held = ControllerInput::new(input.walk).with_jump(input.jump).with_crouch(input.crouch);
+        match (binding, driver.gait) {
+            (&Binding::Kinematic(id, _), Gait::Plain { fall }) => {
                 driver.gait = Gait::Plain { fall: drive_plainly(world, id, driver, fall, exact, dt)? };
             }
-            (&Binding::Kinematic(id, _), &mut Gait::Walker(walker)) => {
-                driver.gait = Gait::Walker(drive_walker(world, id, driver, walker, exact, dt)?);
+            (&Binding::Kinematic(id, body), _) => {
+                share_gravity(world, id)?;
+                hold(world, body, held)?;
+                if let Some(displacement) = exact {
+                    world.move_character(id, Move::by(displacement).with_options_of(&driver.move_options))?;
+                }
             }
-            (&Binding::Motor(id), Gait::Motor(motor)) => {
-                let speed = motor.config.speed();
-                let direction = if speed > 0.0 { input.walk / speed } else { Vec3::ZERO };
-                world.drive_motor(id, motor, direction, input.jump, dt)?;
+            // A motor's `walk` may be of any size, since it is cut to its speed.
+            (&Binding::Motor(body), _) => {
+                hold(
+                    world,
+                    body,
+                    ControllerInput::new(input.walk.clamp_length(limits::MAX_SPEED)).with_jump(input.jump),
+                )?;
             }
             (&Binding::Floating(id, _), _) => {
                 let wanted = FloatingInput::default().with_velocity(input.walk);
@@ -40,6 +48,14 @@ impl Runner {
             _ => return Err(unfit()),
         }
         Ok(())
+    }
+
+    /// A walker's move that the step could not make is a fault of the script, as a plain character's is.
+    pub(super) fn refused_move(&self) -> Option<(usize, Error)> {
+        let (id, error) = self.world.last_moves().find_map(|(id, made)| Some((id, made.as_ref().err()?)))?;
+        let is_it =
+            |&index: &ObjectIndex| matches!(self.host.bindings[index], Binding::Kinematic(it, _) if it == id);
+        Some((self.scene.script.characters.iter().position(is_it)?, error.clone()))
     }
 }
 
@@ -67,24 +83,23 @@ fn drive_plainly(
     Ok(if is_stopped { 0.0 } else { fall })
 }
 
-fn drive_walker(
-    world: &mut World,
-    id: CharacterId,
-    driver: &Driver,
-    mut walker: Walker,
-    exact: Option<Vec3>,
-    dt: f64,
-) -> Result<Walker> {
-    let (up, input) = (world.character(id)?.settings().up, driver.input());
-    let pull = -world.gravity().dot(up);
+fn hold(world: &mut World, body: BodyId, input: ControllerInput) -> Result<()> {
+    if world.input(body)? == input { Ok(()) } else { world.set_input(body, input) }
+}
+
+/// In a scene a walker falls as the bodies do.
+fn share_gravity(world: &mut World, id: CharacterId) -> Result<()> {
+    let mut walker = *world.controller(id)?.walker();
+    let pull = -world.gravity().dot(walker.settings().up);
     // Gravity is limited on each axis, so along a slanted `up` it can be stronger than a walker takes.
-    let strength = min(pull.abs(), limits::MAX_GRAVITY);
-    walker.set_settings(walker.settings().with_up(up).with_gravity(strength))?;
-    walker.set_gravity_scale(if pull < 0.0 { -1.0 } else { 1.0 })?;
-    let request = match exact {
-        Some(displacement) => Move::by(displacement),
-        None => walker.plan(input.walk, input.jump, dt)?,
-    };
-    walker.absorb(&world.move_character(id, request.with_options_of(&driver.move_options))?);
-    Ok(walker)
+    let (strength, scale) = (min(pull.abs(), limits::MAX_GRAVITY), if pull < 0.0 { -1.0 } else { 1.0 });
+    if (walker.settings().gravity, walker.gravity_scale()) == (strength, scale) {
+        return Ok(());
+    }
+    walker.set_settings(walker.settings().with_gravity(strength))?;
+    walker.set_gravity_scale(scale)?;
+    world.edit_controller(id, |controller| {
+        *controller.walker_mut() = walker;
+        Ok(())
+    })
 }

@@ -2,12 +2,13 @@
 
 use surefoot_character3d::Motor;
 use surefoot_core::internal::Pages;
-use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, State};
+use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, Result, State};
 use surefoot_dynamics::ConstraintDef;
 use surefoot_kinematic::{Move, Walker};
 use surefoot_math::Vec3;
-use surefoot_world::View;
+use surefoot_world::{View, World};
 
+use super::create::unfit;
 use crate::script::{Place, Script};
 
 #[derive(Clone, Debug, State)]
@@ -28,6 +29,27 @@ impl Host {
 
     pub fn fits(&self, script: &Script) -> bool {
         self.bindings.len() == script.objects.len() && self.drivers.len() == script.characters.len()
+    }
+
+    /// Gives the world the walkers and the motors that format 1 kept beside it.
+    pub fn hand_over_gaits(&mut self, world: &mut World) -> Result<()> {
+        // The drivers are in the order of the characters' bindings, and one that has yet to appear has no gait.
+        let is_character = |binding: &&Binding| matches!(binding, Binding::Kinematic(..) | Binding::Motor(_));
+        let drivers = self.drivers.iter_mut().filter(|driver| !matches!(driver.gait, Gait::InWorld));
+        for (binding, driver) in self.bindings.iter().filter(is_character).zip(drivers) {
+            match (binding, driver.gait) {
+                (_, Gait::Plain { .. }) => continue,
+                _ if !binding.is_alive(world) => {}
+                (&Binding::Kinematic(id, _), Gait::Walker(walker)) => {
+                    world.set_controller(id, walker)?;
+                    world.set_move_options(id, driver.move_options.clone())?;
+                }
+                (&Binding::Motor(body), Gait::Motor(motor)) => world.set_motor(body, motor)?,
+                _ => return Err(unfit()),
+            }
+            driver.gait = Gait::InWorld;
+        }
+        Ok(())
     }
 }
 
@@ -88,6 +110,9 @@ pub struct Input {
     pub jump: bool,
     /// The angle about +y that a floating character turns to.
     pub facing: f64,
+    /// Whether a walker's crouch button is down.
+    #[state(since = 2)]
+    pub crouch: bool,
 }
 
 impl Input {
@@ -95,6 +120,7 @@ impl Input {
         with_walk => walk: into Vec3,
         with_jump => jump: bool,
         with_facing => facing: f64,
+        with_crouch => crouch: bool,
     }
 }
 
@@ -139,6 +165,7 @@ pub(super) enum Gait {
     InWorld,
     #[state(tag = 1)]
     Plain { fall: f64 },
+    /// Only format 1 has this and the next.
     #[state(tag = 2)]
     Walker(Walker),
     #[state(tag = 3)]

@@ -1,11 +1,11 @@
 //! From names to ids and back, and live input.
 
-use surefoot_character3d::MotorConfig;
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ColliderId, ConstraintId, Error, JointId, Result, limits};
+use surefoot_kinematic::MovementMode;
 use surefoot_math::Vec3;
 
-use super::host::{Binding, Gait};
+use super::host::Binding;
 use super::{Input, Runner};
 use crate::script::ObjectIndex;
 use crate::trace::CharacterView;
@@ -25,6 +25,8 @@ pub struct Actor<'a> {
     pub position: Vec3,
     /// Whether it stands on something.
     pub grounded: bool,
+    /// What it is doing.
+    pub mode: MovementMode,
     /// What drives it: the live input if there is one, or else the script's.
     pub input: Input,
 }
@@ -63,11 +65,11 @@ impl Runner {
     /// The names of the objects that have appeared so far, by their ids. It is built for each call.
     pub fn names(&self) -> Names {
         let mut names = Names::default();
-        self.scene.script.by_name.values().for_each(|&index| self.add_name(index, 0, &mut names));
+        self.scene.script.by_name.values().for_each(|&index| self.add_name(index, &mut names));
         names
     }
 
-    /// Drives a character by `input` in place of the script's `walk`, `jump` and `facing`, until `None` hands it
+    /// Drives a character by `input` in place of the script's `walk`, `jump`, `crouch` and `facing`, until `None` hands it
     /// back. The script's other actions still apply. Live input is saved and restored with the rest.
     ///
     /// A plain kinematic character has no jump of its own, and gets the speed of a default `Walker`'s.
@@ -93,36 +95,30 @@ impl Runner {
     fn actor(&self, number: usize) -> Option<Actor<'_>> {
         let index = self.scene.script.characters[number];
         let (object, body) = (&self.scene.script.objects[index], self.host.bindings[index].body()?);
-        let character = CharacterView::of(&self.world, body, self.motor_config(index))?;
+        let character = CharacterView::of(&self.world, body, None)?;
         Some(Actor {
             name: object.name.as_deref()?,
             kind: object.plan.character_kind()?,
             body,
             position: character.position,
             grounded: character.ground.is_some(),
+            mode: self.world.character_status(body).map_or(MovementMode::Air, |status| status.mode),
             input: self.host.drivers[number].input(),
         })
     }
 
-    fn motor_config(&self, index: ObjectIndex) -> Option<&MotorConfig> {
-        let number = self.scene.script.characters.binary_search(&index).ok()?;
-        if let Gait::Motor(motor) = &self.host.drivers[number].gait { Some(&motor.config) } else { None }
-    }
-
-    /// A motor's settings are entered as those that hold from the step count `since`.
-    pub(super) fn add_name(&self, index: ObjectIndex, since: u64, names: &mut Names) {
+    pub(super) fn add_name(&self, index: ObjectIndex, names: &mut Names) {
         let Some(name) = &self.scene.script.objects[index].name else { return };
         let binding = &self.host.bindings[index];
         if let Some(body) = binding.body() {
             names.insert(body, name);
         }
-        match (binding, self.motor_config(index)) {
-            (&Binding::Collider(id), _) => names.insert(id, name),
-            (&Binding::Kinematic(id, _), _) => names.insert(id, name),
-            (&Binding::Floating(id, _), _) => names.insert(id, name),
-            (&Binding::Joint(id), _) => names.insert(id, name),
-            (&Binding::Constraint(id), _) => names.insert(id, name),
-            (&Binding::Motor(body), Some(config)) => names.insert_motor(body, since, *config),
+        match *binding {
+            Binding::Collider(id) => names.insert(id, name),
+            Binding::Kinematic(id, _) => names.insert(id, name),
+            Binding::Floating(id, _) => names.insert(id, name),
+            Binding::Joint(id) => names.insert(id, name),
+            Binding::Constraint(id) => names.insert(id, name),
             _ => {}
         }
     }

@@ -69,8 +69,8 @@ impl Runner {
             }
         }
         for (number, &index) in script.characters.iter().enumerate() {
-            let (result, order) = (self.drive(number, index), self.host.drivers[number].last_order);
-            self.settle(Some(index), result, |_| order.unwrap_or(script.objects[index].origin.place))?;
+            let result = self.drive(number, index);
+            self.settle_move(number, result)?;
         }
         for &index in &script.step_constraints {
             let result = self.renew_constraint(index);
@@ -78,8 +78,18 @@ impl Runner {
         }
         let result = self.world.step(script.dt, script.substeps);
         self.settle(None, result, |error| script.origin.of(error))?;
+        if let Some((number, error)) = self.refused_move() {
+            self.settle_move(number, Err(error))?;
+        }
         self.host.next_tick = self.host.next_tick.saturating_add(1);
         Ok(())
+    }
+
+    fn settle_move(&mut self, number: usize, result: surefoot_core::Result<()>) -> Result<(), SceneError> {
+        let index = self.scene.script.characters[number];
+        let place =
+            self.host.drivers[number].last_order.unwrap_or(self.scene.script.objects[index].origin.place);
+        self.settle(Some(index), result, |_| place)
     }
 
     fn renew_constraint(&mut self, index: ObjectIndex) -> surefoot_core::Result<()> {

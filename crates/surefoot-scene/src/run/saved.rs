@@ -69,9 +69,11 @@ impl Saved {
 
 /// Format 1 has [`Saved::hash`] for a checksum, as the state hashed in that format.
 fn read_format_1(world: Reader<'_>, host: Reader<'_>) -> Result<(View, Host, u64), Malformed> {
-    let ((world, world_hash), (host, host_hash)) =
+    let ((view, world_hash), (mut host, host_hash)): ((View, _), (Host, _)) =
         (world.whole_with_stored_hash()?, host.whole_with_stored_hash()?);
-    Ok((world, host, hash(&(world_hash, host_hash)).0))
+    let mut world = World::from(view);
+    host.hand_over_gaits(&mut world)?;
+    Ok((View::clone(&world), host, hash(&(world_hash, host_hash)).0))
 }
 
 impl Runner {

@@ -1,9 +1,10 @@
 //! Many moves in one call.
 
+use surefoot_collision::internal::WorkspacePool;
 use surefoot_core::{CharacterId, Result};
 use surefoot_kinematic::{Move, MoveReport};
 
-use crate::World;
+use crate::{View, World};
 
 impl World {
     /// Moves many characters, with exactly the result of calling [`move_character`](Self::move_character) for
@@ -11,14 +12,26 @@ impl World {
     ///
     /// With the `parallel` feature the moves are worked out on rayon's threads.
     pub fn move_characters(&mut self, moves: &[(CharacterId, Move)], reports: &mut Vec<Result<MoveReport>>) {
+        self.view.make_moves(&mut self.workspace.movers, moves, reports);
+        moves.iter().zip(&*reports).for_each(|((id, request), made)| self.conclude_move(*id, request, made));
+    }
+}
+
+impl View {
+    pub(super) fn make_moves(
+        &mut self,
+        movers: &mut WorkspacePool,
+        moves: &[(CharacterId, Move)],
+        reports: &mut Vec<Result<MoveReport>>,
+    ) {
         reports.clear();
         #[cfg(feature = "parallel")]
-        if rayon::current_num_threads() > 1 {
-            return parallel::move_characters(self, moves, reports);
+        if moves.len() > 1 && rayon::current_num_threads() > 1 {
+            return parallel::make_moves(self, movers, moves, reports);
         }
         reports.extend(moves.iter().map(|(id, request)| {
-            let planned = self.view.plan_move(self.workspace.movers.get_mut(), *id, request);
-            self.commit_move(*id, request, &planned);
+            let planned = self.plan_move(movers.get_mut(), *id, request);
+            planned.iter().for_each(|report| self.commit_move(*id, report));
             planned
         }));
     }
@@ -28,11 +41,12 @@ impl World {
 #[cfg(feature = "parallel")]
 mod parallel {
     use rayon::prelude::*;
+    use surefoot_collision::internal::WorkspacePool;
     use surefoot_core::{BodyId, CharacterId, Result};
     use surefoot_kinematic::{Move, MoveReport};
     use surefoot_math::Aabb;
 
-    use crate::{View, World};
+    use crate::View;
 
     /// Enough moves to be worth waking threads for, and few enough that most do not meet.
     const ROUND: usize = 256;
@@ -70,8 +84,9 @@ mod parallel {
         }
     }
 
-    pub(super) fn move_characters(
-        world: &mut World,
+    pub(super) fn make_moves(
+        view: &mut View,
+        movers: &mut WorkspacePool,
         moves: &[(CharacterId, Move)],
         reports: &mut Vec<Result<MoveReport>>,
     ) {
@@ -81,22 +96,21 @@ mod parallel {
                 .par_iter()
                 .with_min_len(16)
                 .map_init(
-                    || world.workspace.movers.lend(),
-                    |workspace, (id, request)| world.view.plan_move(workspace, *id, request),
+                    || movers.lend(),
+                    |workspace, (id, request)| view.plan_move(workspace, *id, request),
                 )
                 .collect_into_vec(&mut plans);
             for ((id, request), plan) in round.iter().zip(plans.drain(..)) {
                 let plan = match plan {
-                    Ok(report) if !changes.spoil(&world.view, *id, request, &report) => Ok(report),
-                    _ => world.view.plan_move(world.workspace.movers.get_mut(), *id, request),
+                    Ok(report) if !changes.spoil(view, *id, request, &report) => Ok(report),
+                    _ => view.plan_move(movers.get_mut(), *id, request),
                 };
-                let capsule = world
-                    .character_body(*id)
-                    .and_then(|body| world.collider(world.body(body)?.colliders()[0]));
+                let capsule =
+                    view.character_body(*id).and_then(|body| view.collider(view.body(body)?.colliders()[0]));
                 let earlier = capsule.map_or(Aabb::EMPTY, |capsule| capsule.bounds());
-                world.commit_move(*id, request, &plan);
                 if let Ok(report) = &plan {
-                    changes.add(&world.view, *id, report, earlier);
+                    view.commit_move(*id, report);
+                    changes.add(view, *id, report, earlier);
                 }
                 reports.push(plan);
             }

@@ -9,7 +9,7 @@ use super::SolverBodies;
 use crate::View;
 
 /// Characters stacked higher than this are carried in no particular order. It also ends a ring of them.
-const MAX_STACK: usize = 16;
+pub(super) const MAX_STACK: usize = 16;
 
 /// A character whose ground may move in this step.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,10 @@
 use surefoot_collision::internal::MoverWorkspace;
 use surefoot_core::{CharacterId, Error, ErrorKind, Result};
 use surefoot_dynamics::{BodyChange, BodyDef};
-use surefoot_kinematic::{Character, CharacterDef, CharacterSettings, CharacterState, Move, MoveReport};
+use surefoot_kinematic::{
+    Character, CharacterDef, CharacterSettings, CharacterShape, CharacterState, ContactSettings, Move,
+    MoveReport,
+};
 use surefoot_math::Vec3;
 
 use super::{Entry, SolverBodies, Trail};
@@ -28,26 +31,20 @@ impl World {
     pub fn move_character(&mut self, character: CharacterId, request: impl Into<Move>) -> Result<MoveReport> {
         let request = request.into();
         let planned = self.view.plan_move(self.workspace.movers.get_mut(), character, &request);
-        self.commit_move(character, &request, &planned);
+        planned.iter().for_each(|report| self.view.commit_move(character, report));
+        self.conclude_move(character, &request, &planned);
         planned
     }
 
     #[inline]
-    pub(super) fn commit_move(
+    pub(super) fn conclude_move(
         &mut self,
         character: CharacterId,
         request: &Move,
-        planned: &Result<MoveReport>,
+        made: &Result<MoveReport>,
     ) {
-        if let Ok(report) = planned {
-            let (now, view) = (self.view.tick(), &mut self.view);
-            view.note_crossings(character, report.waypoints(), report.state.position);
-            view.put_character(character, &report.state, report.drift_velocity(), |trail| {
-                trail.note_move(now, report)
-            });
-            self.view.push_bodies(report);
-        }
-        self.take_note(planned, || Command::MoveCharacter { character, request: request.clone() });
+        made.iter().for_each(|report| self.view.tell_pilot(character, report, true));
+        self.take_note(made, || Command::MoveCharacter { character, request: request.clone() });
     }
 
     /// Puts a character somewhere else. It loses its ground, and crosses no sensors on the way.
@@ -80,9 +77,30 @@ impl World {
         settings: CharacterSettings,
     ) -> Result<()> {
         let result = self.edit(|view| {
-            view.change_character(character, |_, changed| changed.character.set_settings(settings))
+            view.change_character(character, |_, changed| changed.character.set_settings(settings))?;
+            let controller = view.try_pilot(character).map(|pilot| pilot.controller);
+            controller.map_or(Ok(()), |controller| view.put_controller(character, controller))
         });
         self.conclude(result, || Command::SetCharacterSettings { character, settings })
+    }
+
+    /// Gives a character another shape of the same width and height. Its next move frees it of what that overlaps.
+    pub fn set_character_shape(&mut self, character: CharacterId, shape: CharacterShape) -> Result<()> {
+        let result = self.edit(|view| {
+            view.change_character(character, |_, changed| {
+                changed.character = changed.character.with_shape(shape);
+                Ok(())
+            })
+        });
+        self.conclude(result, || Command::SetCharacterShape { character, shape })
+    }
+
+    /// Changes what a character does to dynamic bodies and to other characters, and they to it.
+    pub fn set_contact_settings(&mut self, character: CharacterId, settings: ContactSettings) -> Result<()> {
+        let result = self.edit(|view| {
+            view.change_character(character, |_, changed| changed.character.set_contact_settings(settings))
+        });
+        self.conclude(result, || Command::SetContactSettings { character, settings })
     }
 
     /// Sets a character's position, stance and ground exactly, as when a server corrects a client. The state may
@@ -124,6 +142,7 @@ impl View {
 
     fn remove_character(&mut self, id: CharacterId) -> Result<()> {
         let body = self.characters.remove(id)?.body();
+        self.drop_pilot(id);
         self.set_owner(body, BodyOwner::None);
         self.note_ground(body, None);
         self.dynamics.destroy_body(&mut self.colliders, body)?;
@@ -163,6 +182,22 @@ impl View {
             &entry.trail.past(self.tick()),
             request,
         )
+    }
+
+    #[inline]
+    pub(super) fn commit_move(&mut self, id: CharacterId, report: &MoveReport) {
+        let (now, character) = (self.tick(), &self.characters[id].character);
+        let (up, has_new_stance) =
+            (character.settings().up, character.state().half_height != report.state.half_height);
+        self.note_crossings(id, report.waypoints(), report.state.position);
+        self.put_character(id, &report.state, report.drift_velocity(), |trail| {
+            trail.note_move(now, report, up)
+        });
+        if has_new_stance {
+            self.change_character(id, |_, _| Ok(()))
+                .expect("a move keeps to the limits on a character's size");
+        }
+        self.push_bodies(report);
     }
 
     pub(crate) fn tell_character(&mut self, id: CharacterId, change: GroundChange) {

@@ -3,11 +3,14 @@
 mod batch;
 mod carry;
 mod commands;
+mod contact;
+mod pilot;
 mod prediction;
 mod trail;
 
 pub(crate) use carry::Rider;
-use surefoot_collision::ShapeKind;
+pub(crate) use contact::{Burdens, ContactWorkspace};
+pub(crate) use pilot::{PilotWorkspace, Pilots, Rank, rank};
 use surefoot_core::internal::Arena;
 use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
 use surefoot_kinematic::{Bodies, Character};
@@ -30,6 +33,11 @@ impl Entry {
     #[inline]
     pub fn body(&self) -> BodyId {
         self.character.body().expect("a character in a world has a body")
+    }
+
+    /// How far it has been moved in this tick, or else in the last.
+    pub fn stride(&self, now: u64) -> Vec3 {
+        self.trail.stride(now)
     }
 
     /// Its body keeps time with the world, so that it meets a train's cargo and riders where they are.
@@ -144,15 +152,15 @@ impl View {
     pub(crate) fn load_characters(&mut self) -> Result<(), Malformed> {
         for (id, entry) in self.characters.clone().iter() {
             let (body, character) = (self.body(entry.body())?, &entry.character);
-            let has_capsule = match *body.colliders() {
-                [capsule] => matches!(self.collider(capsule)?.shape().kind(), ShapeKind::Capsule { .. }),
+            let has_shape = match *body.colliders() {
+                [own] => self.collider(own)?.shape() == &character.collider_def()?.shape,
                 _ => false,
             };
             let fits = body.is_character()
                 && body.is_enabled() == entry.enabled
                 && body.position() == entry.body_pose(self.tick()).position;
             entry.trail.validate()?;
-            Malformed::unless(fits && has_capsule, "a character and its body disagree")?;
+            Malformed::unless(fits && has_shape, "a character and its body disagree")?;
             self.restore_owner(entry.body(), BodyOwner::Character(id))?;
             self.note_ground(entry.body(), character.ground().map(|ground| ground.body));
         }

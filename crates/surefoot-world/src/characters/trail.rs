@@ -17,6 +17,8 @@ pub(crate) struct Trail {
     /// Whether it has been teleported since its last move, if that is known.
     teleported: Option<bool>,
     pins: Vec<Pin>,
+    /// The sum of that tick's moves, less steps and snaps.
+    stride: Vec3,
 }
 
 impl Trail {
@@ -34,7 +36,9 @@ impl Trail {
     }
 
     #[inline]
-    pub fn note_move(&mut self, now: u64, report: &MoveReport) {
+    pub fn note_move(&mut self, now: u64, report: &MoveReport, up: Vec3) {
+        let earlier = if self.tick == now { self.stride } else { Vec3::ZERO };
+        self.stride = earlier + report.displacement - up * (report.stepped - report.snapped);
         (self.tick, self.drift, self.carried, self.teleported) = (now, report.drift(), None, Some(false));
         if !(self.pins.is_empty() && report.pins().is_empty()) {
             report.pins().clone_into(&mut self.pins);
@@ -42,6 +46,7 @@ impl Trail {
     }
 
     pub fn note_carry(&mut self, tick: u64, from: Vec3, carried: &Carried) {
+        self.stride = if self.tick == tick { self.stride } else { Vec3::ZERO };
         (self.tick, self.drift) = (tick, Vec3::ZERO);
         self.carried = carried.was_blocked().then(|| carried.state.position - from);
     }
@@ -51,6 +56,10 @@ impl Trail {
         if self.tick != tick {
             self.drift = Vec3::ZERO;
         }
+    }
+
+    pub fn stride(&self, now: u64) -> Vec3 {
+        if now.wrapping_sub(self.tick) <= 1 { self.stride } else { Vec3::ZERO }
     }
 
     #[inline]
@@ -76,6 +85,7 @@ impl Trail {
     }
 
     pub fn validate(&self) -> Result<()> {
+        check::vector("stride", self.stride, f64::MAX)?;
         let mut vectors = self.pins.iter().map(|pin| pin.place).chain(self.carried).chain([self.drift]);
         vectors.try_for_each(|vector| check::vector("trail", vector, limits::MAX_TRANSLATION).map(drop))
     }

@@ -6,9 +6,9 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use surefoot_collision::internal::{Corridor, Group};
-use surefoot_collision::{Collider, Colliders, Filter, Mobility, Mover};
+use surefoot_collision::{Collider, Colliders, Filter, Mobility};
 use surefoot_core::{BodyId, CharacterId, ColliderId, Malformed, State};
-use surefoot_math::Vec3;
+use surefoot_math::{Pose, Vec3};
 use visits::{Visit, Visits};
 
 use crate::View;
@@ -120,8 +120,7 @@ impl View {
         else {
             return;
         };
-        let (half_height, radius) = entry.character.stance();
-        let mover = Mover::new(from, half_height, radius).with_up(entry.character.settings().up);
+        let start = Pose::new(from, entry.character.pose().rotation);
         let (whole_way, extents) = (Cell::new(1.0), capsule.bounds().half_extents());
         let corridor = Corridor::new(surefoot_math::Aabb::around(from, extents), to - from, &whole_way);
 
@@ -134,7 +133,7 @@ impl View {
                 && let Err(place) = sensors.sensor_crossings.binary_search(&visit)
                 // A cast passes what it is leaving, as after a teleport into the sensor.
                 && (capsule.overlaps(sensor)
-                    || matches!(colliders.cast_mover(mover, to - from, filter), Ok(Some(_))))
+                    || matches!(colliders.cast_shape_mover(capsule.shape(), start, to - from, filter), Ok(Some(_))))
             {
                 sensors.sensor_crossings.insert(place, visit);
             }
