@@ -42,6 +42,7 @@ impl Plugin for SurefootGgrsPlugin {
         roll_back!(
             KinematicCharacter,
             Walker,
+            WalkerAbilities,
             CharacterMove,
             MotorCharacter,
             FloatingCharacter,

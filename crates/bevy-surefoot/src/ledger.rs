@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
-use surefoot::{BodyId, ColliderId, JointId, Motor, MoveReport, Pose, Walker};
+use surefoot::{BodyId, ColliderId, JointId, MoveReport, Pose, Walker};
 
 use crate::sync::{BodySpec, ColliderSpec, JointSpec};
 
@@ -22,9 +22,9 @@ pub(crate) struct Ledger {
     pub broken_joints: BTreeMap<u64, JointSpec>,
     /// By key, the bodies that have a list of others to ignore.
     pub ignoring: BTreeSet<u64>,
-    /// This and the next two are by key. They hold what the engine leaves to its host.
-    pub walkers: BTreeMap<u64, Walker>,
-    pub motors: BTreeMap<u64, Motor>,
+    /// By key, the copies that `walker_mut` has handed out, until they go back into the world.
+    pub lent_walkers: BTreeMap<u64, Walker>,
+    /// By key.
     pub last_moves: BTreeMap<u64, MoveReport>,
 }
 

@@ -26,6 +26,7 @@ pub use components::body::{
 };
 pub use components::character::{
     CharacterInput, CharacterMove, FloatingCharacter, KinematicCharacter, MotorCharacter, Walker,
+    WalkerAbilities,
 };
 pub use components::collider::{
     Collider, ColliderDensity, CollisionLayers, Friction, MeshCollider, OneWay, Restitution,
@@ -44,7 +45,10 @@ pub use surefoot;
 
 /// The names that most games use. None of them is in Bevy's prelude.
 pub mod prelude {
-    pub use surefoot::{CharacterSettings, FloatingSettings, Locks, MotorConfig, Move, WalkerSettings};
+    pub use surefoot::{
+        Abilities, CharacterSettings, CharacterShape, ContactSettings, FloatingSettings, Locks, MotorConfig,
+        Move, MovementMode, WalkerSettings,
+    };
 
     #[cfg(feature = "ggrs")]
     pub use crate::SurefootGgrsPlugin;
@@ -55,7 +59,8 @@ pub mod prelude {
         KinematicCharacter, LinearDamping, LinearVelocity, LockedAxes, Mass, MeshCollider, MotorCharacter,
         NoInterpolation, OneWay, Physics, PhysicsKey, PhysicsSnapshot, PhysicsSystems, Restitution,
         RigidBody, RollingResistance, Sensor, SensorEnter, SensorExit, SleepingDisabled, SpatialFilter,
-        SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity, Teleport, Walker, Water,
+        SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity, Teleport, Walker, WalkerAbilities,
+        Water,
     };
 }
 

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use surefoot::{Body, BodyId, ColliderId, JointId, MoveReport, StateHash};
+use surefoot::{Body, BodyId, CharacterStatus, ColliderId, JointId, MoveReport, StateHash};
 
 use crate::ledger::Ledger;
 use crate::sync::Bindings;
@@ -55,11 +55,10 @@ impl Physics {
         &mut self.world
     }
 
-    /// The hash of the world, the walkers and the motors. Peers that are in step have the same one.
+    /// The hash of the world, with any change made through [`walker_mut`](Self::walker_mut). Peers that are in step have
+    /// the same one.
     pub fn hash(&self) -> StateHash {
-        let walkers: Vec<_> = self.ledger.walkers.values().copied().collect();
-        let motors: Vec<_> = self.ledger.motors.values().copied().collect();
-        surefoot::hash(&(self.world.hash(), (walkers, motors)))
+        surefoot::hash(&(self.world.hash(), Vec::from_iter(self.ledger.lent_walkers.values().copied())))
     }
 
     /// An entity's body, with its mass, its pose in `f64` and whether it sleeps. A character has one too.
@@ -96,19 +95,14 @@ impl Physics {
             .or_else(|| self.body_entity(self.world.collider(collider).ok()?.body()))
     }
 
+    /// The position, the true velocity and the mode of a character of any kind, in the engine's own types.
+    pub fn status(&self, character: Entity) -> Option<CharacterStatus> {
+        self.world.character_status(self.body_id(character)?).ok()
+    }
+
     /// What a character of any kind stands on.
     pub fn ground(&self, character: Entity) -> Option<Ground> {
-        let (key, body) = (self.bindings.key(character)?, self.body_id(character)?);
-        let (collider, point, normal, velocity) = if let Some(id) = self.world.character_of(body) {
-            let ground = self.world.character(id).ok()?.ground()?;
-            (ground.collider, ground.point, ground.normal, ground.velocity)
-        } else {
-            let support = match self.world.floating_of(body) {
-                Some(id) => *self.world.floating(id).ok()?.ground()?,
-                None => self.world.motor_ground(body, &self.ledger.motors.get(&key)?.config).ok()??,
-            };
-            (support.collider(), support.point(), support.normal(), support.velocity())
-        };
+        let surefoot::Ground { collider, point, normal, velocity, .. } = self.status(character)?.ground?;
         Some(Ground {
             collider: self.collider_entity(collider)?,
             body: self.body_entity(self.world.collider(collider).ok()?.body())?,
@@ -125,12 +119,34 @@ impl Physics {
 
     /// The state behind a [`Walker`](crate::Walker), for a forced jump. Its settings follow the components.
     pub fn walker_mut(&mut self, character: Entity) -> Option<&mut surefoot::Walker> {
-        self.ledger.walkers.get_mut(&self.bindings.key(character)?)
+        let key = self.bindings.key(character)?;
+        let walker = *self.walker(key)?;
+        Some(self.ledger.lent_walkers.entry(key).or_insert(walker))
+    }
+
+    fn walker(&self, key: u64) -> Option<&surefoot::Walker> {
+        let owned = || Some(self.world.controller(self.world.find_character(key)?).ok()?.walker());
+        self.ledger.lent_walkers.get(&key).or_else(owned)
+    }
+
+    pub(crate) fn take_back_walkers(&mut self) {
+        for (key, walker) in std::mem::take(&mut self.ledger.lent_walkers) {
+            let Some(id) = self.world.find_character(key) else { continue };
+            // One that was filled with another's unsound numbers is dropped.
+            let _ = self.world.edit_controller(id, |controller| {
+                if controller.walker().velocity() != walker.velocity() {
+                    // This lets go of any ladder.
+                    controller.set_velocity(walker.velocity())?;
+                }
+                *controller.walker_mut() = walker;
+                Ok(())
+            });
+        }
     }
 
     /// The velocities that a body's components show.
     pub(crate) fn velocities(&self, key: u64, body: &Body) -> [surefoot::Vec3; 2] {
-        let walker = body.is_character().then(|| self.ledger.walkers.get(&key)).flatten();
+        let walker = body.is_character().then(|| self.walker(key)).flatten();
         let linear = walker.map_or(body.velocity(), surefoot::Walker::velocity);
         [linear, body.angular_velocity()].map(|velocity| Vec3::from(velocity).into())
     }

@@ -18,7 +18,7 @@ pub struct PhysicsSnapshot {
 }
 
 impl Physics {
-    /// Saves the world, the walkers and the motors. Components are for the game to save.
+    /// Saves the world, which holds the walkers and the motors. Components are for the game to save.
     pub fn snapshot(&self) -> PhysicsSnapshot {
         PhysicsSnapshot { world: self.world.snapshot(), ledger: Arc::new(self.ledger.clone()) }
     }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_time::Time;
 use surefoot::limits::MAX_SPEED;
-use surefoot::{BodyChange, BodyId, Error, FloatingId, FloatingInput, Result, Vec3};
+use surefoot::{BodyChange, BodyId, ControllerInput, Error, FloatingId, FloatingInput, Result, Vec3};
 
 use crate::messages::Outbox;
 use crate::refusals::Refusals;
@@ -40,21 +40,20 @@ pub(crate) fn step(
         .collect();
     drives.sort_unstable_by_key(|&(key, ..)| key);
 
+    physics.take_back_walkers();
     physics.ledger.last_moves.clear();
     for (key, body, mut drive) in drives {
         for load in drive.take_loads().into_iter().flatten() {
             refusals.check(drive.entity, physics.world.change_body(body, load));
         }
         let request = drive.request.as_mut().filter(|request| request.0.is_some());
-        if let Some(request) = request.and_then(|request| request.0.take())
-            && refusals.check(drive.entity, physics.move_character(key, request)).is_some()
-        {
-            continue;
+        if let Some(request) = request.and_then(|request| request.0.take()) {
+            refusals.check(drive.entity, physics.move_character(key, request));
         }
-        // A character whose input is refused still falls.
+        // A character whose input is refused lets go of it.
         let input = drive.input.copied().unwrap_or_default();
-        if refusals.check(drive.entity, physics.steer(key, body, input, dt)).is_none() {
-            refusals.check(drive.entity, physics.steer(key, body, CharacterInput::default(), dt));
+        if refusals.check(drive.entity, physics.steer(body, input)).is_none() {
+            refusals.check(drive.entity, physics.steer(body, CharacterInput::default()));
         }
     }
 
@@ -66,6 +65,7 @@ pub(crate) fn step(
     });
     match stepped {
         Ok(()) => {
+            physics.note_moves(&mut refusals);
             outbox.post(physics);
             physics.note_broken_joints();
             physics.departed = Default::default();
@@ -91,24 +91,32 @@ impl DriveItem<'_, '_> {
 }
 
 impl Physics {
-    fn steer(&mut self, key: u64, body: BodyId, input: CharacterInput, dt: f64) -> Result<()> {
+    fn steer(&mut self, body: BodyId, input: CharacterInput) -> Result<()> {
         // The engine's own names for this field differ by the kind of character.
         if !input.velocity.is_finite() || f64::from(input.velocity.abs().max_element()) > MAX_SPEED {
             let problem = format_args!("is {}, but must be within ±{MAX_SPEED}", input.velocity);
             return Err(Error::invalid("velocity", problem));
         }
-        if let Some(mut walker) = self.ledger.walkers.get(&key).copied() {
-            self.move_character(key, walker.plan(input.velocity, input.jump, dt)?)?;
-            self.ledger.last_moves.get(&key).inspect(|report| walker.absorb(report));
-            self.ledger.walkers.insert(key, walker);
-        } else if let Some(motor) = self.ledger.motors.get_mut(&key) {
-            let (velocity, speed) = (Vec3::from(input.velocity), motor.config.speed());
-            let direction = if speed > 0.0 { velocity / speed } else { Vec3::ZERO };
-            self.world.drive_motor(body, motor, direction, input.jump, dt)?;
-        } else if let Some(floating) = self.world.floating_of(body) {
-            self.steer_floating(floating, input)?;
+        if let Some(floating) = self.world.floating_of(body) {
+            return self.steer_floating(floating, input);
         }
-        Ok(())
+        let wanted = ControllerInput::new(input.velocity).with_jump(input.jump).with_crouch(input.crouch);
+        match self.world.input(body) {
+            Ok(held) if held != wanted => self.world.set_input(body, wanted),
+            _ => Ok(()),
+        }
+    }
+
+    /// Keeps the reports of the step's own moves.
+    fn note_moves(&mut self, refusals: &mut Refusals) {
+        for (id, made) in self.world.last_moves() {
+            if let Some(entry) =
+                self.world.character_body(id).ok().and_then(|body| self.ledger.bodies.get(body))
+                && let Some(report) = refusals.check(entry.entity, made.clone())
+            {
+                self.ledger.last_moves.insert(entry.key, report);
+            }
+        }
     }
 
     fn steer_floating(&mut self, floating: FloatingId, input: CharacterInput) -> Result<()> {

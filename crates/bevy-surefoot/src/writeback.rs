@@ -54,7 +54,7 @@ pub(crate) fn destination(body: &Body) -> surefoot::Pose {
 
 fn show(record: &mut BodyRecord, pose: surefoot::Pose, outer: Frame, transform: &mut Mut<Transform>) {
     let Some(mut place) = outer.place_for(pose) else { return };
-    if matches!(record.spec.kind, Kind::Character { .. }) {
+    if matches!(record.spec.kind, Kind::Character(_)) {
         place = Place { rotation: transform.rotation, ..place };
     }
     place.write_to(transform);

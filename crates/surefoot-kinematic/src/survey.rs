@@ -12,6 +12,8 @@ pub(crate) struct Orders {
     pub half_height: Option<f64>,
     /// What it moves with, in place of its momentum.
     pub carrier: Option<Carrier>,
+    /// Where a mantle will end, from the end of this move.
+    pub goal: Option<Vec3>,
     /// The level direction in which it presses, or zero.
     pub heading: Vec3,
     pub feels_walls: bool,
@@ -26,6 +28,7 @@ pub(crate) struct Orders {
 impl Orders {
     pub fn check(&self) -> Result<()> {
         check::non_negative("half_height", self.half_height.unwrap_or_default(), limits::MAX_CHARACTER_SIZE)?;
+        check::vector("goal", self.goal.unwrap_or_default(), limits::MAX_POSITION)?;
         check::vector("heading", self.heading, 2.0)?;
         check::non_negative("climb_stride", self.climb_stride, limits::MAX_TRANSLATION)?;
         check::non_negative("mantle_height", self.mantle_height, limits::MAX_CHARACTER_SIZE)?;

@@ -1,6 +1,6 @@
 //! The characters of a world, whoever drives them.
 
-use surefoot::{Aabb, BodyId, BodyType, Locks, MotorConfig, Vec3, View};
+use surefoot::{Aabb, BodyId, BodyType, Locks, Vec3, View};
 
 /// The key of the player's body, by which it is found again in a recording.
 pub(crate) const PLAYER_KEY: u64 = u64::from_be_bytes(*b"\0\0player");
@@ -8,7 +8,7 @@ pub(crate) const PLAYER_KEY: u64 = u64::from_be_bytes(*b"\0\0player");
 /// A kind of character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// A kinematic capsule.
+    /// A kinematic character.
     Kinematic,
     /// A dynamic body that a motor drives.
     Motor,
@@ -43,7 +43,7 @@ pub struct Figure {
 impl Figure {
     /// The character whose body this is.
     ///
-    /// A world does not know its motors, so any body that is built as one counts, and feels for ground as a
+    /// A game may keep its motors to itself, so any body that is built as one counts, and feels for ground as a
     /// default motor does.
     pub fn of(view: &View, id: BodyId) -> Option<Self> {
         let body = view.body(id).ok().filter(|body| body.is_enabled())?;
@@ -55,7 +55,8 @@ impl Figure {
             let ground = floating.ground().map(|ground| (ground.body(), ground.normal()));
             (Kind::Floating, ground, floating.settings().leg_length)
         } else if body.body_type() == BodyType::Dynamic && body.locks() == Locks::ROTATION {
-            let ground = view.motor_ground(id, &MotorConfig::default()).ok()?;
+            let ground =
+                view.motor_ground(id, &view.motor(id).map(|motor| motor.config).unwrap_or_default()).ok()?;
             (Kind::Motor, ground.map(|ground| (ground.body(), ground.normal())), 0.0)
         } else {
             return None;

@@ -64,6 +64,13 @@ pub(crate) struct Moment {
     host: Host,
 }
 
+impl Moment {
+    /// What to add to the height of a body's camera, so that stairs do not shake it.
+    pub fn eye_offset(&self, body: BodyId) -> f64 {
+        self.host.player.filter(|player| player.body == body).map_or(0.0, |player| player.smoother.offset())
+    }
+}
+
 impl Game {
     /// Builds the scene in `world`, which may be recording, with a player if there is a `start`.
     pub fn new(scene: &Scene, start: Option<Vec3>, world: World) -> Result<Self> {
@@ -91,11 +98,10 @@ impl Game {
         for &action in intent.actions.iter().chain(has_fallen.then_some(&Action::GoHome)) {
             self.act(action, &intent.tuning)?;
         }
-        if let Some(player) = &mut self.host.player {
-            let dt = self.runner.scene().dt();
-            player.drive(self.runner.world_mut(), intent.stick, &intent.tuning, dt)?;
-        }
-        Ok(self.runner.tick()?)
+        let Some(player) = &mut self.host.player else { return Ok(self.runner.tick()?) };
+        player.drive(self.runner.world_mut(), intent.stick, &intent.tuning)?;
+        self.runner.tick()?;
+        Ok(player.smooth_stairs(self.runner.world(), self.runner.scene().dt())?)
     }
 
     pub fn save(&self) -> Moment {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 use surefoot::scene::{Runner, Scene};
-use surefoot::{Snapshot, Vec3, World};
+use surefoot::{BodyId, Snapshot, Vec3, World};
 
 use crate::game::{Game, Intent, Moment};
 use crate::save::InputLog;
@@ -38,6 +38,10 @@ impl Play {
 
     pub fn state(&self) -> &Snapshot {
         self.now.saved.world()
+    }
+
+    pub fn eye_offset(&self, body: BodyId) -> f64 {
+        self.now.eye_offset(body)
     }
 
     /// Plays one tick. One that fails leaves no trace.

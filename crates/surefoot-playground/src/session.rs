@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use surefoot::scene::Names;
-use surefoot::{Aabb, BodyId, Mobility, Pose, Snapshot, Vec3, View, limits};
+use surefoot::{Aabb, BodyId, Mobility, MovementMode, Pose, Snapshot, Vec3, View, limits};
 
 use crate::buttons::{Button, Buttons};
 use crate::camera::BOOM;
@@ -34,6 +34,8 @@ pub struct Readout {
     pub name: String,
     /// The name of what it stands on, and the slope there in radians.
     pub ground: Option<(String, f64)>,
+    /// What it is doing, if the world knows it as a character.
+    pub mode: Option<MovementMode>,
     /// Over the last tick.
     pub velocity: Vec3,
 }
@@ -152,7 +154,9 @@ impl<'a> Session<'a> {
         match self.followed() {
             Some(figure) => {
                 let head = figure.head() - figure.position + self.drawn_pose(figure.body).position;
-                self.camera.follow(self.mode.state(), head, seconds);
+                let offset =
+                    if let Mode::Play(play) = &self.mode { play.eye_offset(figure.body) } else { 0.0 };
+                self.camera.follow(self.mode.state(), head + Vec3::Y * offset, seconds);
             }
             None => self.camera.fly(self.buttons.stick(self.camera.heading).walk, seconds),
         }
@@ -219,7 +223,8 @@ impl<'a> Session<'a> {
             None => body.to_string(),
         };
         let ground = figure.ground.map(|(body, normal)| (name(body), normal.y.clamp(-1.0, 1.0).acos()));
-        Some(Readout { figure, name: name(figure.body), ground, velocity: self.velocity(figure.body) })
+        let mode = view.character_status(figure.body).ok().map(|status| status.mode);
+        Some(Readout { figure, name: name(figure.body), ground, mode, velocity: self.velocity(figure.body) })
     }
 
     /// How long a tick of the game has lately taken.
@@ -339,6 +344,7 @@ impl<'a> Session<'a> {
             let size = |metres: f64| metres.clamp(limits::MIN_STANCE, limits::MAX_STANCE);
             (capsule.half_height, capsule.radius) = (size(model.stance().0), size(model.stance().1));
             capsule.settings = model.settings().with_up(Vec3::Y);
+            self.tuning.shape = model.shape();
         }
         let near = watched.and_then(|figure| floor::beside(view, figure.feet));
         near.or_else(|| Some(floor::find(view)?.feet)).unwrap_or(self.camera.focus())

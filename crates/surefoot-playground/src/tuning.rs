@@ -2,9 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use surefoot::{CharacterDef, FloatingSettings, MotorConfig, WalkerSettings};
+use surefoot::{
+    Abilities, CharacterDef, CharacterShape, ContactSettings, FloatingSettings, MotorConfig, WalkerSettings,
+};
 
 use crate::Kind;
+
+/// The walls of this layer are ladders to the player.
+const LADDERS: u64 = 1 << 7;
 
 /// The settings of all three kinds. Each keeps its own while another is played.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +17,11 @@ pub struct Tuning {
     /// In m/s.
     pub(crate) speed: f64,
     pub(crate) capsule: CharacterDef,
+    /// That of the kinematic character.
+    pub shape: CharacterShape,
+    pub(crate) contact: ContactSettings,
     pub(crate) walker: WalkerSettings,
+    pub(crate) abilities: Abilities,
     pub(crate) motor: MotorConfig,
     pub(crate) floating: FloatingSettings,
 }
@@ -20,8 +29,11 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         let motor = MotorConfig::default();
-        let (capsule, walker, floating) = Default::default();
-        Self { speed: motor.speed(), capsule, walker, motor, floating }
+        let (capsule, shape, walker, floating) = Default::default();
+        let contact = ContactSettings::default().with_presses_ground(true).with_yields_to_mass(200.0);
+        let abilities =
+            Abilities::default().with_climb_layers(LADDERS).with_mantle_height(0.5).with_swim_speed(2.5);
+        Self { speed: motor.speed(), capsule, shape, contact, walker, abilities, motor, floating }
     }
 }
 
@@ -49,6 +61,16 @@ macro_rules! dial {
             set: |tuning, value| tuning.motor = tuning.motor.$setter(value).unwrap_or(tuning.motor),
         }
     };
+    // At 0 it is off.
+    (optional $part:ident.$name:ident, $range:expr, $unit:literal) => {
+        Dial {
+            name: stringify!($name),
+            unit: $unit,
+            range: $range,
+            get: |tuning| tuning.$part.$name.unwrap_or(0.0),
+            set: |tuning, value| tuning.$part.$name = (value > 0.0).then_some(value),
+        }
+    };
     ($($part:ident).+, $range:expr, $unit:literal) => {
         Dial {
             name: *[$(stringify!($part)),+].last().unwrap(),
@@ -74,6 +96,26 @@ const KINEMATIC: &[Dial] = &[
     dial!(capsule.settings.snap_distance, 0.0..=1.0, "m"),
     dial!(capsule.settings.max_slope_angle, 0.1..=1.5, "rad"),
     dial!(capsule.settings.mass, 10.0..=400.0, "kg"),
+    dial!(abilities.climb_speed, 0.5..=6.0, "m/s"),
+    dial!(abilities.mantle_height, 0.0..=2.5, "m"),
+    dial!(optional abilities.swim_speed, 0.0..=6.0, "m/s"),
+    dial!(optional abilities.wall_slide_speed, 0.0..=6.0, "m/s"),
+    dial!(optional abilities.grip_friction, 0.0..=1.0, ""),
+    dial!(contact.separation_speed, 0.0..=4.0, "m/s"),
+    Dial {
+        name: "wall_jump",
+        unit: "m/s",
+        range: 0.0..=10.0,
+        get: |tuning| tuning.abilities.wall_jump.map_or(0.0, |[out, _]| out),
+        set: |tuning, speed| tuning.abilities.wall_jump = (speed > 0.0).then_some([speed; 2]),
+    },
+    Dial {
+        name: "air_jumps",
+        unit: "",
+        range: 0.0..=3.0,
+        get: |tuning| tuning.abilities.air_jumps.into(),
+        set: |tuning, count| tuning.abilities.air_jumps = count.round() as u32,
+    },
 ];
 
 const MOTOR: &[Dial] = &[

@@ -23,6 +23,8 @@ pages! {
     layers: "docs/layers.md",
     mechanisms: "docs/mechanisms.md",
     motor: "docs/motor.md",
+    movement: "docs/movement.md",
+    recipes: "docs/recipes.md",
     rollback: "docs/rollback.md",
 }
 

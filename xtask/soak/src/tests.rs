@@ -57,8 +57,11 @@ fn the_judge_sees_an_overlap_with_every_shape() {
         "shape.heightfield = { cell = 1, heights = [[0, 0], [0, 0]] }",
         "shape.voxels = { size = 0.5, solid = [[0, 0, 0]] }",
     ] {
-        assert_eq!(staged(obstacle, "mask = 1", &[WALK]), Some(Rule::Overlap), "{obstacle}");
-        assert_eq!(staged(obstacle, "mask = 3", &[WALK]), None, "{obstacle}");
+        for shape in ["capsule", "cylinder", "box"] {
+            let with_mask =
+                |mask: u8| staged(obstacle, &format!("shape = '{shape}', mask = {mask}"), &[WALK]);
+            assert_eq!([1, 3].map(with_mask), [Some(Rule::Overlap), None], "{shape}, {obstacle}");
+        }
     }
 }
 

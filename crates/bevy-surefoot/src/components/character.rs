@@ -1,11 +1,14 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
-use surefoot::{CharacterDef, CharacterSettings, FloatingSettings, MotorConfig, Move, WalkerSettings};
+use surefoot::{
+    Abilities, CharacterDef, CharacterSettings, CharacterShape, ContactSettings, FloatingSettings,
+    MotorConfig, Move, WalkerSettings,
+};
 
 use crate::{AngularVelocity, LinearVelocity};
 
-/// A capsule that goes where it is moved, by a [`Walker`] or a [`CharacterMove`]. By default it is 1.8 m tall.
+/// A character that goes where it is moved, by a [`Walker`] or a [`CharacterMove`]. By default it is a capsule 1.8 m tall.
 ///
 /// Its `Transform`'s translation is the capsule's centre. The rotation and the scale are the game's own, and do not
 /// touch the capsule. It needs no `RigidBody` and takes no `Collider`.
@@ -21,18 +24,40 @@ pub struct KinematicCharacter {
     pub length: f64,
     /// How it takes slopes, stairs and pushes.
     pub settings: CharacterSettings,
+    /// The capsule, or the cylinder or the box that just holds it.
+    pub shape: CharacterShape,
+    /// Whether it weighs on bodies, and gives way to them or to other characters.
+    pub contact: ContactSettings,
 }
 
 impl KinematicCharacter {
     /// A character as large as `Capsule3d::new(radius, length)`.
     pub fn new(radius: f64, length: f64) -> Self {
-        Self { radius, length, settings: CharacterSettings::default() }
+        Self {
+            radius,
+            length,
+            settings: Default::default(),
+            shape: Default::default(),
+            contact: Default::default(),
+        }
     }
 
     /// Sets how it takes slopes, stairs and pushes.
     #[must_use]
     pub fn with_settings(self, settings: CharacterSettings) -> Self {
         Self { settings, ..self }
+    }
+
+    /// Sets its shape.
+    #[must_use]
+    pub fn with_shape(self, shape: CharacterShape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Sets what it does to bodies and to other characters, and they to it.
+    #[must_use]
+    pub fn with_contact(self, contact: ContactSettings) -> Self {
+        Self { contact, ..self }
     }
 }
 
@@ -49,6 +74,11 @@ impl Default for KinematicCharacter {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(KinematicCharacter, CharacterInput, LinearVelocity)]
 pub struct Walker(pub WalkerSettings);
+
+/// Lets a [`Walker`] crouch, climb, mantle, swim and more. [`Physics::status`](crate::Physics::status) tells its mode.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[require(Walker)]
+pub struct WalkerAbilities(pub Abilities);
 
 /// One move of a [`KinematicCharacter`], which the next step takes. It stands in for that tick's [`Walker`] move.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
@@ -115,6 +145,8 @@ pub struct CharacterInput {
     pub jump: bool,
     /// The way for a floating character to turn, in radians about +y. With none, it keeps the last.
     pub facing: Option<f32>,
+    /// Whether the crouch button is down, for a walker whose [`WalkerAbilities`] have a `crouch_half_height`.
+    pub crouch: bool,
 }
 
 impl CharacterInput {
@@ -129,6 +161,12 @@ impl CharacterInput {
         Self { jump, ..self }
     }
 
+    /// Sets whether the crouch button is down.
+    #[must_use]
+    pub fn with_crouch(self, crouch: bool) -> Self {
+        Self { crouch, ..self }
+    }
+
     /// Sets the way for a floating character to turn.
     #[must_use]
     pub fn with_facing(self, facing: f32) -> Self {
@@ -136,4 +174,4 @@ impl CharacterInput {
     }
 }
 
-deref!(Walker => WalkerSettings, FloatingCharacter => FloatingSettings);
+deref!(Walker => WalkerSettings, WalkerAbilities => Abilities, FloatingCharacter => FloatingSettings);

@@ -1,14 +1,14 @@
-//! Creates, changes and destroys bodies and characters.
+//! Creates, changes and destroys bodies, those of characters too.
 
 use std::mem;
 
 use bevy_ecs::entity::Entity;
 use surefoot::{
-    BodyChange, BodyDef, BodyId, BodyType, CharacterDef, CharacterId, CharacterSettings, Error, ErrorKind,
-    FloatingDef, FloatingSettings, Locks, MotorConfig, Pose, Result, State, Vec3, WalkerSettings,
-    motor_body_def,
+    BodyChange, BodyDef, BodyId, BodyType, Error, FloatingDef, FloatingSettings, Locks, MotorConfig, Pose,
+    Result, State, Vec3, motor_body_def,
 };
 
+use super::characters::CharacterSpec;
 use super::describe::BodyWish;
 use crate::Physics;
 use crate::frame::Place;
@@ -35,7 +35,7 @@ pub(crate) struct BodySpec {
 #[derive(Clone, Copy, Debug, PartialEq, State)]
 pub(crate) enum Kind {
     Rigid(BodyType),
-    Character { half_height: f64, radius: f64, settings: CharacterSettings, walker: Option<WalkerSettings> },
+    Character(CharacterSpec),
     Motor(MotorSpec),
     Floating(FloatingSettings),
 }
@@ -94,7 +94,12 @@ pub(super) struct Outcome {
 
 impl Outcome {
     /// Makes a change if one is wanted. Each stands alone, so that a refused value holds no other back.
-    fn follow<T: Copy + PartialEq>(&mut self, seen: &mut T, wanted: T, change: impl FnOnce(T) -> Result<()>) {
+    pub fn follow<T: Copy + PartialEq>(
+        &mut self,
+        seen: &mut T,
+        wanted: T,
+        change: impl FnOnce(T) -> Result<()>,
+    ) {
         if *seen != wanted {
             match change(wanted) {
                 Ok(()) => *seen = wanted,
@@ -126,8 +131,6 @@ impl Physics {
         self.departed.bodies.insert(id, entity);
         self.ledger.bodies.remove(id);
         self.ledger.ignoring.remove(&key);
-        self.ledger.walkers.remove(&key);
-        self.ledger.motors.remove(&key);
         self.ledger.last_moves.remove(&key);
         match (self.world.character_of(id), self.world.floating_of(id)) {
             (Some(character), _) => self.world.destroy_character(character),
@@ -144,18 +147,12 @@ impl Physics {
             Kind::Rigid(body_type) => {
                 world.create_body(BodyDef::new(*body_type).with_pose(pose).with_key(key))?
             }
-            Kind::Character { half_height, radius, settings, walker } => {
-                *walker = None;
-                let def = CharacterDef::default().with_half_height(*half_height).with_radius(*radius);
-                let character =
-                    world.create_character(def.with_settings(*settings).at(pose.position).with_key(key))?;
-                world.character_body(character)?
-            }
+            Kind::Character(character) => character.create(world, key, pose.position)?,
             Kind::Motor(motor) => {
                 let def = motor.body_def()?;
                 (spec.tuning.mass, spec.tuning.locks) = (def.mass, def.locks);
                 let id = world.create_body(def.with_pose(pose).with_key(key))?;
-                self.ledger.motors.insert(key, surefoot::Motor::new(motor.config));
+                world.set_motor(id, surefoot::Motor::new(motor.config))?;
                 id
             }
             Kind::Floating(settings) => {
@@ -187,10 +184,8 @@ impl Physics {
         let (wanted, character) = (&wish.spec, self.world.character_of(id));
         if record.spec != *wanted {
             match character {
-                Some(character) => {
-                    self.update_character(character, key, &mut record.spec, wanted, &mut outcome)
-                }
-                None => self.update_solid(id, key, &mut record.spec, wanted, &mut outcome),
+                Some(character) => self.update_character(character, &mut record.spec, wanted, &mut outcome),
+                None => self.update_solid(id, &mut record.spec, wanted, &mut outcome),
             }
             if let Err(error) = self.update_pose(id, &mut record, wish, &mut outcome) {
                 outcome.errors.push(error);
@@ -204,15 +199,8 @@ impl Physics {
         outcome
     }
 
-    fn update_solid(
-        &mut self,
-        id: BodyId,
-        key: u64,
-        seen: &mut BodySpec,
-        wanted: &BodySpec,
-        outcome: &mut Outcome,
-    ) {
-        outcome.follow(&mut seen.kind, wanted.kind, |kind| self.change_kind(id, key, kind));
+    fn update_solid(&mut self, id: BodyId, seen: &mut BodySpec, wanted: &BodySpec, outcome: &mut Outcome) {
+        outcome.follow(&mut seen.kind, wanted.kind, |kind| self.change_kind(id, kind));
         let mut change = |change| self.world.change_body(id, change);
         let (own, new) = (&mut seen.tuning, wanted.tuning);
         outcome.follow(&mut own.mass, new.mass, |mass| change(BodyChange::Mass(mass)));
@@ -242,7 +230,7 @@ impl Physics {
         }
     }
 
-    fn change_kind(&mut self, id: BodyId, key: u64, kind: Kind) -> Result<()> {
+    fn change_kind(&mut self, id: BodyId, kind: Kind) -> Result<()> {
         match (kind, self.world.floating_of(id)) {
             (Kind::Rigid(body_type), _) => self.world.change_body(id, BodyChange::Type(body_type)),
             (Kind::Floating(settings), Some(floating)) => {
@@ -254,53 +242,11 @@ impl Physics {
                 if *self.world.collider(capsule)?.def() != def {
                     self.world.replace_collider(capsule, def)?;
                 }
-                self.ledger.motors.entry(key).or_default().config = motor.config;
-                Ok(())
+                let mut owned = *self.world.motor(id)?;
+                owned.config = motor.config;
+                self.world.set_motor(id, owned)
             }
             _ => unreachable!("a body is destroyed before it would become another kind"),
-        }
-    }
-
-    fn update_character(
-        &mut self,
-        id: CharacterId,
-        key: u64,
-        seen: &mut BodySpec,
-        wanted: &BodySpec,
-        outcome: &mut Outcome,
-    ) {
-        let Kind::Character { settings: own_settings, walker: own_walker, .. } = &mut seen.kind else {
-            return;
-        };
-        let Kind::Character { settings, walker, .. } = wanted.kind else { return };
-        outcome.follow(own_settings, settings, |settings| self.world.set_character_settings(id, settings));
-
-        let walkers = &mut self.ledger.walkers;
-        let Some(settings) = walker else {
-            walkers.remove(&key);
-            (*own_walker, seen.tuning, seen.velocities) = (None, Tuning::PLAIN, [None; 2]);
-            return;
-        };
-        let walker = walkers.entry(key).or_default();
-        outcome
-            .follow(own_walker.get_or_insert_default(), settings, |settings| walker.set_settings(settings));
-        outcome
-            .follow(&mut seen.tuning, wanted.tuning, |tuning| walker.set_gravity_scale(tuning.gravity_scale));
-        outcome.follow(&mut seen.velocities[0], wanted.velocities[0], |velocity| {
-            velocity.map_or(Ok(()), |velocity| walker.set_velocity(velocity))
-        });
-    }
-
-    /// It comes after any teleport, which would otherwise undo the shift that keeps the feet in place.
-    fn update_stance(&mut self, id: CharacterId, seen: &mut Kind, wanted: Kind, outcome: &mut Outcome) {
-        let Kind::Character { half_height: own_height, radius: own_radius, .. } = seen else { return };
-        let Kind::Character { half_height, radius, .. } = wanted else { return };
-        if (*own_height, *own_radius) != (half_height, radius) {
-            match self.world.set_stance(id, half_height, radius) {
-                Ok(()) => (*own_height, *own_radius) = (half_height, radius),
-                Err(error) if error.kind() == ErrorKind::State => outcome.waiting = true,
-                Err(error) => outcome.errors.push(error),
-            }
         }
     }
 

@@ -9,6 +9,7 @@ use bevy_transform::components::Transform;
 use surefoot::{BodyDef, BodyType, ColliderDef, Error, Pose, Result};
 
 use super::bodies::{MotorSpec, Tuning};
+use super::characters::CharacterSpec;
 use super::watch::IsBody;
 use super::{BodySpec, ColliderSpec, Kind, MeshShapes, stretch};
 use crate::frame::{Frame, Hierarchy, Place};
@@ -50,6 +51,7 @@ struct BodyParts {
     rigid: Option<&'static RigidBody>,
     character: Option<&'static KinematicCharacter>,
     walker: Option<&'static Walker>,
+    abilities: Option<&'static WalkerAbilities>,
     motor: Option<&'static MotorCharacter>,
     floating: Option<&'static FloatingCharacter>,
     velocities: (Option<&'static LinearVelocity>, Option<&'static AngularVelocity>),
@@ -142,8 +144,10 @@ impl Scene<'_, '_> {
             tuning: parts.tuning(kind),
             pose: self.hierarchy.frame(entity, &self.transforms).pose,
             velocities: match kind {
-                Kind::Rigid(BodyType::Static) | Kind::Character { walker: None, .. } => [None; 2],
-                Kind::Character { .. } => [linear, None],
+                Kind::Rigid(BodyType::Static) | Kind::Character(CharacterSpec { walker: None, .. }) => {
+                    [None; 2]
+                }
+                Kind::Character(_) => [linear, None],
                 _ => [linear, angular],
             },
             place: self.transforms.get(entity).map(Place::of).unwrap_or_default(),
@@ -177,7 +181,7 @@ impl Scene<'_, '_> {
         let def = def.checked()?;
         stretch::check(stretch)?;
         match self.bodies.get(body).map(|parts| parts.kind()) {
-            Ok(Kind::Character { .. }) => Err(Error::invalid(
+            Ok(Kind::Character(_)) => Err(Error::invalid(
                 "collider",
                 "cannot be on a kinematic character; put it on a child with a RigidBody::Kinematic of its own",
             )),
@@ -194,10 +198,19 @@ impl BodyPartsItem<'_, '_> {
     /// Of several that the components name, the first here counts.
     fn kind(&self) -> Kind {
         let layers = |layers, mask| self.layers.map_or((layers, mask), |own| (own.layers, own.mask));
-        if let Some(&KinematicCharacter { radius, length, mut settings }) = self.character {
+        if let Some(&KinematicCharacter { radius, length, mut settings, shape, contact }) = self.character {
             (settings.layers, settings.mask) = layers(settings.layers, settings.mask);
             let walker = self.walker.map(|walker| walker.with_up(settings.up));
-            Kind::Character { half_height: length / 2.0, radius, settings, walker }
+            let abilities = self.abilities.map_or_else(Abilities::default, |abilities| abilities.0);
+            Kind::Character(CharacterSpec {
+                half_height: length / 2.0,
+                radius,
+                settings,
+                shape,
+                contact,
+                walker,
+                abilities,
+            })
         } else if let Some(&MotorCharacter { radius, length, mass, config }) = self.motor {
             let CollisionLayers { layers, mask } = self.layers.copied().unwrap_or_default();
             Kind::Motor(MotorSpec { half_height: length / 2.0, radius, mass, layers, mask, config })
@@ -229,7 +242,7 @@ impl BodyPartsItem<'_, '_> {
         };
         match kind {
             Kind::Rigid(_) => tuning,
-            Kind::Character { .. } => Tuning { gravity_scale, ..Tuning::PLAIN },
+            Kind::Character(_) => Tuning { gravity_scale, ..Tuning::PLAIN },
             Kind::Motor(motor) => {
                 Tuning { mass: Some(motor.mass), locks: tuning.locks | Locks::ROTATION, ..tuning }
             }

@@ -4,6 +4,7 @@
 //! of the keys. So neither Bevy's order of iteration nor a rollback changes the result.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod describe;
 mod joints;
@@ -42,6 +43,7 @@ pub(crate) struct Pass<'w, 's> {
 
 pub(crate) fn sync(mut pass: Pass, mut scene: Scene, gravity: Res<Gravity>) {
     pass.refusals.begin_tick();
+    pass.physics.take_back_walkers();
     if pass.physics.world.gravity() != Vec3::from(gravity.0)
         && let Err(error) = pass.physics.world.set_gravity(gravity.0)
     {

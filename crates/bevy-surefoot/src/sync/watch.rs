@@ -27,7 +27,7 @@ type Edited = Or<(
     any_changed!(Mass, CenterOfMass, LinearDamping, AngularDamping, GravityScale, LockedAxes),
     any_changed!(Collider, MeshCollider, Mesh3d, CollisionLayers),
     any_changed!(Friction, Restitution, ColliderDensity, SurfaceVelocity, RollingResistance, Water),
-    any_changed!(KinematicCharacter, Walker, MotorCharacter, FloatingCharacter),
+    any_changed!(KinematicCharacter, Walker, WalkerAbilities, MotorCharacter, FloatingCharacter),
 )>;
 
 #[derive(SystemParam)]

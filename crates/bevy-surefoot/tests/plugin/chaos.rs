@@ -19,7 +19,7 @@ fn meddle(game: &mut Game, cast: &mut [Entity; CAST], random: &mut Rng) {
     }
     let (size, vector) = (random.f32() - 0.1, vec3(random.f32(), random.f32(), random.f32()));
     let mut entity = game.entity(cast[own]);
-    match random.u8(..27) {
+    match random.u8(..28) {
         0..3 => _ = entity.insert(RigidBody::Dynamic),
         3 => _ = entity.insert(RigidBody::Kinematic),
         4 => _ = entity.insert(RigidBody::Static),
@@ -28,7 +28,10 @@ fn meddle(game: &mut Game, cast: &mut [Entity; CAST], random: &mut Rng) {
         9 => _ = entity.insert(Walker::default()).insert(KinematicCharacter::new(0.3, size.into())),
         10 => _ = entity.insert(MotorCharacter::new(size.into(), 0.5)),
         11 => _ = entity.insert(FloatingCharacter::default()),
-        12 => _ = entity.remove::<(Walker, KinematicCharacter, MotorCharacter, FloatingCharacter)>(),
+        12 => {
+            _ = entity
+                .remove::<(WalkerAbilities, Walker, KinematicCharacter, MotorCharacter, FloatingCharacter)>()
+        }
         13 => _ = entity.remove::<RigidBody>(),
         14 => _ = entity.remove::<(Collider, Joint)>(),
         15 => _ = entity.insert((Mass(20.0 * size), Friction(size), CharacterInput::new(vector))),
@@ -44,6 +47,7 @@ fn meddle(game: &mut Game, cast: &mut [Entity; CAST], random: &mut Rng) {
         23 => _ = entity.insert((Sensor, Teleport)),
         24 if random.bool() => _ = entity.insert(Disabled),
         25 if random.bool() => entity.despawn(),
+        26 => _ = entity.insert(WalkerAbilities(Abilities::default().with_mantle_height(size.into()))),
         _ => _ = entity.remove::<Disabled>(),
     }
 }

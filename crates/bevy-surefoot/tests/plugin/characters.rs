@@ -159,3 +159,37 @@ fn a_walker_takes_a_gravity_scale_and_a_forced_jump() {
     game.run(SECOND);
     assert_near(game.position(hero), [0.0, STANDING + 3.0, 0.0], 1e-3);
 }
+
+#[test]
+fn a_walker_with_abilities_crouches_and_climbs_a_ladder() {
+    let mut game = Game::on_a_floor();
+    let tower =
+        game.spawn((Collider::cuboid(20.0, 3.0, 4.0), CollisionLayers::new(3, u64::MAX), at(11.0, 1.5, 0.0)));
+    let abilities = WalkerAbilities(Abilities::default().with_climb_layers(2).with_crouch_half_height(0.1));
+    let hero = game.spawn((abilities, CharacterInput::default().with_crouch(true), at(0.0, STANDING, 0.0)));
+    game.run(4);
+    assert_near(game.position(hero), [0.0, STANDING - 0.4, 0.0], 1e-4);
+
+    game.entity(hero).insert(CharacterInput::new(Vec3::X * 2.0));
+    game.run(SECOND);
+    assert_eq!(game.physics().status(hero).unwrap().mode, MovementMode::Climb);
+    game.run(2 * SECOND);
+    assert_eq!(game.ground(hero), Some(tower));
+}
+
+#[test]
+fn a_box_stands_on_a_ledge_with_its_heel_and_weighs_on_it() {
+    let mut game = Game::on_a_floor();
+    let plank =
+        game.spawn((RigidBody::Dynamic, Collider::cuboid(4.0, 0.2, 1.0), Mass(100.0), at(0.0, 2.0, 0.0)));
+    game.spawn(Joint::hinge(plank, Vec3::Z).with_limits(-0.1, 0.1));
+    let body = KinematicCharacter::default().with_shape(CharacterShape::Box);
+    let hero = game.spawn((Walker::default(), body, at(2.3, 2.1 + STANDING, 0.0)));
+    game.run(SECOND);
+    assert_near(game.position(hero), [2.3, 2.1 + STANDING, 0.0], 1e-3);
+
+    game.edit::<KinematicCharacter>(hero).contact.presses_ground = true;
+    game.run(SECOND);
+    assert_eq!(game.ground(hero), Some(plank));
+    assert!(game.get::<Transform>(plank).rotation.angle_between(Quat::from_rotation_z(-0.1)) < 0.01);
+}

@@ -23,6 +23,12 @@ pub(super) struct Mantle {
     pub is_from_ladder: bool,
 }
 
+impl Mantle {
+    pub fn left(&self, up: Vec3) -> Vec3 {
+        up * self.way.rise + self.way.across
+    }
+}
+
 impl Controller {
     pub(super) fn reach_for_ledge(&mut self) {
         let is_ahead = |ledge: &Ledge| self.heading.dot(ledge.across.normalize_or_zero()) > HEAD_ON;

@@ -218,6 +218,11 @@ impl Controller {
             .then_some(Orders {
                 half_height,
                 carrier,
+                goal: if let Action::Mantle(mantle) = self.action {
+                    Some(mantle.left(self.up()))
+                } else {
+                    None
+                },
                 heading: self.heading,
                 feels_walls: abilities.uses_walls(),
                 feels_water: abilities.swim_speed.is_some(),

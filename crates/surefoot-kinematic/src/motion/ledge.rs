@@ -48,6 +48,12 @@ impl<F: Figure> Motion<'_, F> {
         None
     }
 
+    /// Whether a ledge is still there, under the end of a `way` that was found onto it.
+    pub(super) fn is_over_something(&mut self, way: Vec3) -> bool {
+        let margin = 2.0 * self.step_height() + self.tread_depth() + self.character.skin();
+        self.near.touches(self.at + way, margin).iter().any(|touch| touch.normal.y > 0.0)
+    }
+
     /// First only as high as the floor, which passes under a lintel. A lip may stand higher than what is behind it.
     fn way_onto(&mut self, floor: &Touch, across: Vec3, height: f64) -> Option<Ledge> {
         let (start, graze) = (self.at, self.tolerances().graze);

@@ -29,7 +29,8 @@ impl<F: Figure> Motion<'_, F> {
             && let Some((touch, ladder)) = self.ladder(orders)
         {
             let is_going_up = heading.dot(outward(&touch)) < -HEAD_ON;
-            let reach = self.near.mover.girth() + orders.climb_stride;
+            // It stops a stride and a skin before its side leaves the ladder, and its feet are a skin below it.
+            let reach = self.near.mover.girth() + orders.climb_stride + 3.0 * skin;
             (found.ladder, found.ledge) =
                 (Some(ladder), is_going_up.then(|| self.ledge_behind(&touch, reach)).flatten());
         }
@@ -45,14 +46,16 @@ impl<F: Figure> Motion<'_, F> {
             {
                 let velocity = self.carrier_of(&touch.source).velocity;
                 found.wall = Some(Wall { outward: self.to_world(outward(touch)), velocity });
-                if found.ledge.is_none() && heading.dot(outward(touch)) < -HEAD_ON {
+                let is_ladder = found.ladder.is_some_and(|ladder| ladder.goes_on);
+                if found.ledge.is_none() && !is_ladder && heading.dot(outward(touch)) < -HEAD_ON {
                     found.ledge = self.ledge_behind(touch, orders.mantle_height);
                 }
             }
         }
+        let has_goal = orders.goal.is_none_or(|goal| self.is_over_something(self.to_local(goal)));
         Survey {
             surroundings: found,
-            carrier: grip.map(|grip| self.renewed(&grip)),
+            carrier: grip.filter(|_| has_goal).map(|grip| self.renewed(&grip)),
             made: self.to_world(self.at - grip.map_or(Vec3::ZERO, |grip| grip.slack)),
             half_height_before: self.character.state.half_height,
         }

@@ -6,6 +6,9 @@ pub use surefoot_collision::*;
 pub use surefoot_kinematic::*;
 pub use surefoot_math::*;
 
+pub const SHAPE: CharacterShape = super::SHAPE;
+/// The radius of the curve at the rim of its foot, with the skin.
+pub const ROUNDING: f64 = if matches!(SHAPE, CharacterShape::Capsule) { REACH } else { 0.02 };
 pub const DT: f64 = 1.0 / 60.0;
 /// How near the axis comes to a wall.
 pub const REACH: f64 = 0.42;
@@ -83,7 +86,16 @@ pub fn incline(angle: f64, foot: f64, form: Form) -> ColliderDef {
 
 /// The centre's height over the point of a slope that lies under the axis.
 pub fn rest_on(angle: f64) -> f64 {
-    0.5 + REACH / cos(angle)
+    reach_along([sin(angle), cos(angle), 0.0]) / cos(angle)
+}
+
+/// How near the centre comes to a plane with this unit normal.
+pub fn reach_along([x, y, z]: [f64; 3]) -> f64 {
+    match SHAPE {
+        CharacterShape::Capsule => 0.5 * y.abs() + REACH,
+        CharacterShape::Cylinder => 0.9 * y.abs() + 0.4 * (x * x + z * z).sqrt() + 0.02,
+        _ => 0.9 * y.abs() + 0.4 * (x.abs() + z.abs()) + 0.02,
+    }
 }
 
 #[derive(Clone)]
@@ -96,7 +108,12 @@ pub struct Yard {
 pub fn yards() -> impl Iterator<Item = Yard> {
     let far = Pose::new([1e6, -1e6, 1e6], Quat::from_rotation_y(0.7));
     let tipped = Pose::new([3.0, 4.0, 5.0], Quat::from_axis_angle([1.0, 0.3, -2.0], 2.0));
-    [Pose::IDENTITY, far, tipped].into_iter().map(Yard::at)
+    // A box does not turn with its yard.
+    let unturned =
+        |pose: Pose| Pose::new(pose.position, Quat::from_rotation_arc(Vec3::Y, pose.rotation * Vec3::Y));
+    [Pose::IDENTITY, far, tipped]
+        .into_iter()
+        .map(move |pose| Yard::at(if SHAPE == CharacterShape::Box { unturned(pose) } else { pose }))
 }
 
 /// The same yards, with a floor whose top is y = 0.
@@ -139,7 +156,12 @@ impl Yard {
 
     pub fn hero_from(&self, def: CharacterDef) -> Hero {
         let def = def.at(self.place * def.position).with_up(self.place.rotation * Vec3::Y);
-        Hero { yard: self.clone(), character: Character::new(def).unwrap(), fall: 0.0, dt: DT }
+        Hero {
+            yard: self.clone(),
+            character: Character::new(def).unwrap().with_shape(SHAPE),
+            fall: 0.0,
+            dt: DT,
+        }
     }
 }
 

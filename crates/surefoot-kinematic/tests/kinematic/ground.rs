@@ -1,6 +1,6 @@
 //! What counts as standing, and snapping down.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn it_drops_and_walks() {
@@ -80,7 +80,10 @@ fn it_stands_on_a_lip_and_falls_past_it() {
         hero.walk([0.0; 3], 100).always_grounded().always_still();
         let track = hero.walk([0.5, 0.0, 0.0], 100);
         let last_held = track.iter().take_while(|tick| tick.grounded).last().unwrap();
-        assert!((0.0..0.01).contains(&(REACH * sin(0.8) - last_held.at.x)), "{last_held:?}");
+        assert!(
+            (0.0..0.01).contains(&(REACH - ROUNDING * (1.0 - sin(0.8)) - last_held.at.x)),
+            "{last_held:?}"
+        );
         assert_near(track.end().y, REST);
     }
 }

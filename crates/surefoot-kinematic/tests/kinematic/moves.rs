@@ -1,6 +1,6 @@
 //! The options of a move, its report, and one-way colliders.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn options_last_for_one_move() {

@@ -1,6 +1,6 @@
 //! Getting out of geometry, and changing stance.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn a_zero_move_leaves_the_geometry_that_it_starts_in() {

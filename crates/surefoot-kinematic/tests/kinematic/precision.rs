@@ -1,6 +1,6 @@
 //! Huge shapes, tiny moves and far places.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn a_huge_floor() {

@@ -1,6 +1,8 @@
-//! Seeded characters in seeded clutter, judged by a plain distance routine that shares no code with the engine.
+//! Seeded characters in seeded clutter, judged by distance routines that share no code with the move.
 
-use crate::fixture::*;
+use parry3d_f64::shape::{SharedShape, Triangle};
+
+use super::fixture::*;
 
 struct Chance(u64);
 
@@ -26,11 +28,24 @@ fn point_to_triangle(point: Vec3, [a, b, c]: [Vec3; 3]) -> f64 {
     edges.map(to_edge).into_iter().fold(f64::MAX, min)
 }
 
-/// The gap between the bare capsule and the triangles, by a ternary search along its core, up to 0.1.
+fn flat_to_triangle(center: Vec3, def: &CharacterDef, corners: [Vec3; 3]) -> f64 {
+    let (radius, half_height, still) = (def.radius, def.half_height + def.radius, Default::default());
+    let own = match SHAPE {
+        CharacterShape::Box => SharedShape::cuboid(radius, half_height, radius),
+        _ => SharedShape::cylinder(half_height, radius),
+    };
+    let triangle = Triangle::from(corners.map(|corner| (corner - center).to_array().into()));
+    parry3d_f64::query::distance(&still, &*own, &still, &triangle).unwrap().distance
+}
+
+/// The gap between the bare shape and the triangles, up to 0.1. A capsule's is by a ternary search along its core.
 fn clearance(center: Vec3, def: &CharacterDef, triangles: &[[Vec3; 3]]) -> f64 {
     let around = Aabb::around(center, Vec3::Y * def.half_height).grown(def.radius + 0.1);
     let gaps =
         triangles.iter().filter(|corners| Aabb::of_points(**corners).intersects(&around)).map(|&corners| {
+            if SHAPE != CharacterShape::Capsule {
+                return flat_to_triangle(center, def, corners);
+            }
             let (mut low, mut high) = (-def.half_height, def.half_height);
             let distance = |height: f64| point_to_triangle(center + Vec3::Y * height, corners);
             for _ in 0..26 {
@@ -91,7 +106,8 @@ fn roam(seed: u64) {
                 need(tick.made.with_y(0.0).length() < 2.0 * asked.length() + 1e-4, "is thrown");
                 let along_floor = asked - Vec3::Y * (asked.dot(floor) / floor.y);
                 let is_open = |share: f64| {
-                    clearance(from + along_floor * share + Vec3::Y * 0.01, &def, &triangles) > 0.0265
+                    clearance(from + along_floor * share + Vec3::Y * 0.01, &def, &triangles)
+                        > 0.0264 + 0.00005 / ROUNDING
                 };
                 need(
                     tick.made.dot(asked) > 0.5 * asked.length_squared()

@@ -1,6 +1,6 @@
 //! Joins between triangles, cells, voxels and bodies are never felt.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[track_caller]
 fn assert_glides(yard: &Yard, start: [f64; 3], walk: [f64; 3], made: [f64; 3]) {

@@ -1,7 +1,7 @@
 //! Each setting, on both sides of each of its bounds.
 
-use crate::fixture::ErrorKind::{Invalid, Limit};
-use crate::fixture::*;
+use super::fixture::ErrorKind::{Invalid, Limit};
+use super::fixture::*;
 
 type Setter = fn(CharacterDef, f64) -> CharacterDef;
 
@@ -33,7 +33,7 @@ fn refusal<T: std::fmt::Debug>(result: Result<T>) -> (&'static str, ErrorKind) {
 
 fn assert_moves_soundly(def: CharacterDef) {
     let yard = floors().next().unwrap().staircase(0.2, 0.3, Form::Mesh);
-    let mut character = Character::new(def).unwrap();
+    let mut character = Character::new(def).unwrap().with_shape(SHAPE);
     for _ in 0..30 {
         match character.move_by(&yard.colliders, &NoBodies, [0.1, -0.1, 0.0]) {
             Ok(report) => assert!(report.displacement.is_finite(), "{def:?}"),

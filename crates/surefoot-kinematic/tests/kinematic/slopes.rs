@@ -1,6 +1,6 @@
 //! Floors hold a character and keep its heading; steeper slopes cannot be climbed.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn nothing_creeps_downhill() {
@@ -42,7 +42,7 @@ fn it_cannot_creep_up_a_cliff() {
         let track = yard.with(incline(angle, 2.0, form)).hero([0.0, REST, 0.0]).walk([speed, 0.0, 1.0], 180);
         assert_at(
             track.always_grounded().always_at_height(REST).end(),
-            [2.0 - REACH * tan(angle / 2.0), REST, 3.0],
+            [2.0 - (rest_on(angle) - REST) / tan(angle), REST, 3.0],
         );
     }
 }

@@ -1,6 +1,6 @@
 //! A riser is climbed exactly when it is no taller than the step height.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 fn sized(radius: f64) -> (CharacterDef, f64) {
     (CharacterDef::default().with_radius(radius).at([0.0, 0.52 + radius, 0.0]), 0.52 + radius)

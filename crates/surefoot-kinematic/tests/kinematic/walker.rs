@@ -1,6 +1,6 @@
 //! Gravity, acceleration and jump timing around a move.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 const JUMP: f64 = 5.2 * 5.2 / (2.0 * 9.81);
 
@@ -44,7 +44,10 @@ fn letting_go_cuts_the_jump_and_a_second_press_adds_nothing() {
 fn a_late_press_still_jumps_for_a_moment() {
     let hero =
         Yard::at(Pose::IDENTITY).block([-9.0, -5.0, -9.0], [2.0, 0.0, 9.0], Form::Box).hero([0.0, REST, 0.0]);
-    let left = heights(hero.clone(), 4.0, 100, |_| false).iter().position(|&height| height < -0.13).unwrap();
+    let left = heights(hero.clone(), 4.0, 100, |_| false)
+        .iter()
+        .position(|&height| height < -0.31 * ROUNDING)
+        .unwrap();
     for (late, jumps) in [(3, true), (12, false)] {
         assert_eq!(top(&heights(hero.clone(), 4.0, 100, |tick| tick >= left + late)) > 0.5, jumps);
     }

@@ -1,6 +1,6 @@
 //! Sliding along walls, resting in corners, and meeting ceilings.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 #[test]
 fn it_slides_without_sticking() {
@@ -25,7 +25,7 @@ fn it_rests_in_a_corner_and_jumps_and_walks_out() {
             );
         }
         let mut hero = yard.hero([5.0, REST, 0.0]);
-        assert_at(hero.walk([-3.0, 0.0, 0.2], 130).end(), [REACH / s, REST, 0.0]);
+        assert_at(hero.walk([-3.0, 0.0, 0.2], 130).end(), [reach_along([s, 0.0, c]) / s, REST, 0.0]);
         hero.walk([-3.0, 0.0, 0.2], 20).always_still().always(|tick| tick.report.hit_wall);
         assert_near(hero.launch().walk([-3.0, 0.0, 0.2], 90).top(), REST + APEX);
         assert_near(hero.tick(Vec3::X * 3.0).made.x, 3.0 * DT);
@@ -48,7 +48,10 @@ fn it_slides_round_a_pillar_and_a_ball() {
     for (yard, shape) in
         each(floors(), [Shape::cylinder(2.0, 0.5), Shape::capsule(2.0, 0.5), Shape::sphere(1.0)])
     {
-        let mut hero = yard.with(ColliderDef::new(shape.unwrap()).at([2.0, 1.0, 0.2])).hero([0.0, REST, 0.0]);
+        // A box meets whatever is in front of its face head on.
+        let aside = if SHAPE == CharacterShape::Box { 0.6 } else { 0.2 };
+        let mut hero =
+            yard.with(ColliderDef::new(shape.unwrap()).at([2.0, 1.0, aside])).hero([0.0, REST, 0.0]);
         assert!(hero.walk([3.0, 0.0, 0.0], 150).always_grounded().always_at_height(REST).end().x > 4.0);
     }
 }
@@ -117,7 +120,7 @@ fn a_sloping_ceiling_does_not_press_it_into_the_floor() {
         let mut hero = yard.hero([0.0, REST, 0.0]);
         assert_near(
             hero.walk([3.0, 0.0, 0.0], 150).always_at_height(REST).end().x,
-            (1.58 - REACH / cos(0.2)) / tan(0.2),
+            (3.0 - REST - rest_on(0.2)) / tan(0.2),
         );
         hero.walk([3.0, 0.0, 0.0], 30).always_still();
         assert_near(hero.tick(Vec3::X * -3.0).made.x, -3.0 * DT);

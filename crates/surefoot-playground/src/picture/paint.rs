@@ -34,7 +34,7 @@ pub enum Paint {
     Checked(Rgb),
     /// Without a pattern.
     Plain(Rgb),
-    /// See-through, for a sensor.
+    /// See-through, for a sensor or water.
     Glass(Rgb),
 }
 
@@ -49,6 +49,7 @@ impl Paint {
         let (def, body) = (collider.def(), collider.body());
         let half_extents = def.shape.bounds().half_extents();
         match collider.owner().mobility {
+            _ if def.fluid.is_some() => Self::Glass([70, 150, 240]),
             _ if def.sensor => Self::Glass([250, 226, 90]),
             Mobility::Static if half_extents.x.min(half_extents.z) < KERB && def.shape.is_convex() => {
                 Self::Checked(SCENERY[usize::from(def.material.index) % SCENERY.len()][1])

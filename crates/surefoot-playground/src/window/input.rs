@@ -15,7 +15,7 @@ pub const PLAYING: Help = &[
     ("W A S D", "walk"),
     ("Shift", "run"),
     ("Space", "jump"),
-    ("C", "crouch"),
+    ("C", "crouch, or dive"),
     ("F", "throw a ball"),
     ("E", "dig voxels"),
     ("1 2 3", "kind of character"),

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use kiss3d::egui::{self, Align2, Color32, Context, Grid, RichText, Slider, SliderClamping, Ui};
 use kiss3d::window::Window;
+use surefoot::CharacterShape;
 use surefoot_playground::{Button, Dial, Kind, Session, Tuning};
 
 use super::input::{ALWAYS, PLAYING, WATCHING_A_SCRIPT, WITHOUT_A_CHARACTER};
@@ -97,6 +98,7 @@ fn readout(ui: &mut Ui, session: &Session<'_>) {
         // Adding zero turns a rounded -0 into 0.
         let tenths = |value: f64| format!("{:.1}", (value * 10.0).round() / 10.0 + 0.0);
         rows.push(("ground", ground.unwrap_or_else(|| "none".into())));
+        rows.extend(readout.mode.map(|mode| ("mode", mode.to_string())));
         rows.push(("speed", tenths(readout.velocity.with_y(0.0).length()) + " m/s"));
         rows.push(("climb", tenths(readout.velocity.y) + " m/s"));
         rows.push(("feet", readout.figure.feet.to_array().map(tenths).join(", ")));
@@ -149,6 +151,13 @@ fn kinds(ui: &mut Ui, session: &mut Session<'_>, current: Kind) {
 }
 
 fn sliders(ui: &mut Ui, tuning: &mut Tuning, kind: Kind) {
+    if kind == Kind::Kinematic {
+        ui.horizontal(|ui| {
+            for shape in [CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box] {
+                ui.selectable_value(&mut tuning.shape, shape, bright(format!("{shape:?}").to_lowercase()));
+            }
+        });
+    }
     // Wide enough for any value, or the panel would grow and move a slider from under the pointer.
     Grid::new(kind_name(kind).text()).min_col_width(72.0).show(ui, |ui| {
         for dial in Dial::of(kind) {

@@ -43,7 +43,8 @@ fn together_they_use_every_command() {
         let mut replay = recording.replay().unwrap();
         while replay.step_with(|command, _| _ = unused.remove(command.name())).unwrap().is_some() {}
     }
-    assert!(unused.is_empty(), "no scene uses {unused:?}");
+    // A script cannot change a character's kind.
+    assert_eq!(Vec::from_iter(unused), ["remove_controller", "remove_motor"]);
 }
 
 #[test]

@@ -33,11 +33,12 @@ pub fn busy_world() -> Result<World> {
 /// Gives a world one command, valid or not, that depends only on its state and on `seed`.
 pub fn command(world: &mut World, seed: u64) -> Result<()> {
     let mut dice = Dice(Rng::with_seed(seed));
-    match dice.0.u32(0..10) {
+    match dice.0.u32(0..12) {
         0..2 => world.step(dice.mostly(DT), dice.0.u32(0..9)),
         2..5 => character_command(world, &mut dice),
         5..8 => body_command(world, &mut dice),
         8 => link_command(world, &mut dice),
+        9..11 => controller_command(world, &mut dice),
         _ => floating_command(world, &mut dice),
     }
 }
@@ -56,6 +57,42 @@ fn character_command(world: &mut World, dice: &mut Dice) -> Result<()> {
             let request = Move::by(dice.vector(0.6) - Vec3::Y * 0.4).with_snap(dice.usually());
             world.move_character(id, request.with_stairs(dice.usually()).with_push(dice.usually())).map(drop)
         }
+    }
+}
+
+fn controller_command(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let (id, body) =
+        (dice.id(world.characters(), CharacterId::from_bits), dice.id(world.bodies(), BodyId::from_bits));
+    let input = ControllerInput::new(dice.vector(4.0)).with_jump(dice.0.bool()).with_crouch(!dice.usually());
+    match dice.0.u32(0..16) {
+        0..3 => {
+            let abilities = Abilities::default()
+                .with_air_jumps(1)
+                .with_wall_jump([dice.size(), 4.0])
+                .with_climb_layers(dice.0.u64(0..2));
+            let abilities = abilities
+                .with_crouch_half_height(dice.size())
+                .with_mantle_height(dice.size())
+                .with_swim_speed(dice.size());
+            world.set_controller(id, Controller::new(Walker::default(), abilities)?)
+        }
+        3 => world.remove_controller(id),
+        4 => world.set_move_options(id, Move::by(Vec3::ZERO).with_snap(dice.usually())),
+        5 => world.set_character_shape(
+            id,
+            dice.pick([CharacterShape::Capsule, CharacterShape::Cylinder, CharacterShape::Box]),
+        ),
+        6 | 7 => {
+            let settings = ContactSettings::default()
+                .with_presses_ground(dice.usually())
+                .with_yields_to_mass(dice.force());
+            world.set_contact_settings(id, settings.with_separation_speed(dice.mostly(1.0)))
+        }
+        8 => world.create_body(motor_body_def(dice.size(), dice.size(), 80.0)?.at(dice.place())).map(drop),
+        9 | 10 => world.set_motor(body, Motor::default()),
+        11 => world.remove_motor(body),
+        12 | 13 => world.set_input(body, input),
+        _ => world.set_input(id, input),
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod allocation;
 mod chaos;
+mod contact;
+mod controllers;
 mod crowds;
 mod damage;
 mod events;

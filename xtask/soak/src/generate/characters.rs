@@ -55,13 +55,14 @@ impl Author<'_> {
             ),
             _ => format!(
                 "max_slope_angle = {:?}, skin = {:?}, step_height = {:?}, snap_distance = {:?}, snap_in_air = {}, \
-                 slope_speed = '{}'",
+                 slope_speed = '{}', shape = '{}'",
                 dice.usually(0.8, 0.3, 1.3),
                 dice.usually(0.02, 0.002, 0.06),
                 dice.usually(0.35, 0.0, 0.6),
                 dice.usually(0.3, 0.0, 0.6),
                 dice.chance(0.7),
                 dice.pick(["horizontal", "horizontal", "along_surface"]),
+                dice.pick(["capsule", "cylinder", "box"]),
             ),
         }
     }

@@ -37,12 +37,19 @@ impl Geometry {
 
     /// Whether any point of a segment is nearer than `limit` to anything.
     pub fn is_within(&self, world: &View, segment: [Vec3; 2], limit: f64) -> bool {
-        let region = Aabb::of_points(segment).grown(limit);
-        let is_near = |solid: &Solid| solid.is_within(segment, limit);
-        self.tree.any(&region, &is_near)
+        self.any(world, Aabb::of_points(segment).grown(limit), |solid| solid.is_within(segment, limit))
+    }
+
+    /// The same for a solid.
+    pub fn is_near(&self, world: &View, own: &Solid, limit: f64) -> bool {
+        self.any(world, own.bounds().grown(limit), |solid| own.distance_to(solid) < limit)
+    }
+
+    fn any(&self, world: &View, region: Aabb, test: impl Fn(&Solid) -> bool) -> bool {
+        self.tree.any(&region, &test)
             || self
                 .voxels_in(world, region)
-                .any(|(pose, grid)| cubes(pose, grid, &region).any(|cube| is_near(&cube)))
+                .any(|(pose, grid)| cubes(pose, grid, &region).any(|cube| test(&cube)))
     }
 
     /// The grids whose bounds meet a region.

@@ -1,5 +1,6 @@
 //! Plays a scene, and holds each tick of each character to the rules.
 
+mod flat;
 mod geometry;
 mod rules;
 mod sighting;

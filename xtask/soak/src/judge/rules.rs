@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 
 use surefoot::math::{cos, max};
 use surefoot::scene::CharacterKind;
-use surefoot::{SlopeSpeed, Vec3, View};
+use surefoot::{CharacterShape, SlopeSpeed, Vec3, View};
 
-use super::sighting::Capsule;
+use super::sighting::Figure;
 use super::{Geometry, Memory, Sighting};
 
-/// A capsule may be this deep in static geometry, in metres.
+/// A figure may be this deep in static geometry, in metres.
 const OVERLAP: f64 = 1e-3;
 /// A shorter move, in metres, is none.
 const STILL: f64 = 1e-4;
@@ -19,7 +19,7 @@ const CROSSING: f64 = 1e-6;
 const LIFT: f64 = 0.01;
 /// A walker has shed any speed of its own after this many seconds on the ground without input.
 const BRAKING_TIME: f64 = 1.0;
-/// Whatever has held a capsule up for this many seconds is ground.
+/// Whatever has held a figure up for this many seconds is ground.
 const LONGEST_HANG: f64 = 0.5;
 /// No character's motor, legs and weight together accelerate it by more, in metres a second squared.
 const THRUST: f64 = 150.0;
@@ -71,10 +71,10 @@ impl Tick<'_> {
         if !self.after.position.is_finite() || !self.after.velocity.is_finite() {
             return Some(Rule::Finite);
         }
-        let Some((old, new)) = self.before.capsule.zip(self.after.capsule) else {
+        let Some((old, new)) = self.before.figure.zip(self.after.figure) else {
             return self.body_gains_speed().then_some(Rule::Speed);
         };
-        let rule = if self.is_within(new.core(self.after.position), new.radius - OVERLAP) {
+        let rule = if self.is_within(&new, self.after.position, -OVERLAP) {
             Rule::Overlap
         } else if self.passes_through(&new) {
             Rule::PassingThrough
@@ -86,13 +86,13 @@ impl Tick<'_> {
             Rule::Shaking
         } else if self.memory.hanging > LONGEST_HANG {
             Rule::Hanging
-        } else if self.capsule_is_thrown(&new) && !self.is_recovering(&old) {
+        } else if self.figure_is_thrown(&new) && !self.is_recovering(&old) {
             Rule::Speed
         } else {
             return None;
         };
         // It was made inside something, or voxels were put around it. There may be no room to get out.
-        (!self.is_within(old.core(self.before.position), old.radius - OVERLAP)).then_some(rule)
+        (!self.is_within(&old, self.before.position, -OVERLAP)).then_some(rule)
     }
 
     pub fn remembered(&self) -> Memory {
@@ -126,82 +126,82 @@ impl Tick<'_> {
 
     /// Whether all that it did was its own move through geometry that stood still. The first may be a recovery.
     fn is_undisturbed(&self) -> bool {
-        let size = |seen: &Sighting| seen.capsule.map(|capsule| (capsule.half_height, capsule.radius));
+        let size = |seen: &Sighting| seen.figure.map(|figure| (figure.half_height, figure.radius));
         self.world.tick() > 1
             && self.company().is_none()
             && size(self.before) == size(self.after)
             && self.before.voxels == self.after.voxels
     }
 
-    fn is_within(&self, segment: [Vec3; 2], limit: f64) -> bool {
-        self.geometry.is_within(self.world, segment, limit)
+    fn is_within(&self, figure: &Figure, center: Vec3, gap: f64) -> bool {
+        figure.is_within((self.geometry, self.world), center, gap)
     }
 
     /// A long move may slide around a corner, so a straight line through one is let off if a bent one is clear.
-    fn passes_through(&self, capsule: &Capsule) -> bool {
+    fn passes_through(&self, figure: &Figure) -> bool {
         let (from, to) = (self.before.position, self.after.position);
-        let is_barred = |from: Vec3, to: Vec3| self.is_within([from, to], CROSSING);
+        let is_barred = |from: Vec3, to: Vec3| self.geometry.is_within(self.world, [from, to], CROSSING);
         let offsets =
             (0..125).map(|i| Vec3::from([i % 5, i / 5 % 5, i / 25].map(|index| f64::from(index - 2))));
         let mut bends = offsets.map(|offset| from.lerp(to, 0.5) + offset * (0.25 * from.distance(to)));
-        from.distance(to) > capsule.radius
+        from.distance(to) > figure.radius
             && is_barred(from, to)
             && bends.all(|bend| is_barred(from, bend) || is_barred(bend, to))
     }
 
     /// Only the plain host loop asks for a move that the judge can know.
-    fn stalls(&self, capsule: &Capsule) -> bool {
-        let (Some(floor), CharacterKind::Kinematic) = (capsule.ground_normal, self.after.kind) else {
+    fn stalls(&self, figure: &Figure) -> bool {
+        let (Some(floor), CharacterKind::Kinematic) = (figure.ground_normal, self.after.kind) else {
             return false;
         };
         let asked = self.after.input.walk * self.dt;
         let mut way = asked.with_y(-asked.dot(floor) / floor.y);
-        if capsule.settings.slope_speed == SlopeSpeed::AlongSurface {
+        if figure.settings.slope_speed == SlopeSpeed::AlongSurface {
             way = way.clamp_length(asked.length());
         }
         let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
-        falls_short && self.after.is_grounded() && self.is_open(capsule, way)
+        falls_short && self.after.is_grounded() && self.is_open(figure, way)
     }
 
-    /// Of all that the capsule touches, the lift takes it this far only from floors. Its round foot adds a little.
-    fn is_open(&self, capsule: &Capsule, way: Vec3) -> bool {
-        let reach = capsule.reach();
-        let room = reach + LIFT * cos(capsule.settings.max_slope_angle) + LIFT * LIFT / (2.0 * reach);
+    /// Of all that the figure touches, the lift takes it this far only from floors. Its round foot adds a little.
+    fn is_open(&self, figure: &Figure, way: Vec3) -> bool {
+        let skin = figure.settings.skin;
+        let curve = skin + if figure.shape == CharacterShape::Capsule { figure.radius } else { 0.0 };
+        let room = skin + LIFT * cos(figure.settings.max_slope_angle) + LIFT * LIFT / (2.0 * curve);
         let samples = (way.length() / LIFT).ceil();
         let mut places =
             (1..=samples as u32).map(|sample| self.before.position + way * (f64::from(sample) / samples));
         // A slope may bend away from its tangent, and lead into a wall that the tangent passes over.
-        let keeps_to_floor = |place: Vec3| way.y == 0.0 || self.is_within(capsule.core(place), reach + LIFT);
-        places
-            .all(|place| !self.is_within(capsule.core(place + Vec3::Y * LIFT), room) && keeps_to_floor(place))
+        let keeps_to_floor = |place: Vec3| way.y == 0.0 || self.is_within(figure, place, skin + LIFT);
+        places.all(|place| !self.is_within(figure, place + Vec3::Y * LIFT, room) && keeps_to_floor(place))
     }
 
     /// The judge does not see a script's `launch`, but only a rise that ends in the air or under a ceiling.
-    fn may_have_jumped(&self, capsule: &Capsule) -> bool {
-        let raised = capsule.core(self.after.position + Vec3::Y * LIFT);
-        let is_under_ceiling = || self.is_within(raised, capsule.reach() - OVERLAP);
+    fn may_have_jumped(&self, figure: &Figure) -> bool {
+        let raised = self.after.position + Vec3::Y * LIFT;
+        let is_under_ceiling = || self.is_within(figure, raised, figure.settings.skin - OVERLAP);
         self.made().y > 0.0 && (!self.after.is_grounded() || is_under_ceiling())
     }
 
-    fn shakes(&self, capsule: &Capsule) -> bool {
+    fn shakes(&self, figure: &Figure) -> bool {
         let wait = if self.after.kind == CharacterKind::Walker { BRAKING_TIME } else { 1.5 * self.dt };
         let is_at_rest = self.is_idle() && self.memory.left_alone > wait && self.memory.on_ground > wait;
-        is_at_rest && self.made().length() > STILL && !self.may_have_jumped(capsule)
+        is_at_rest && self.made().length() > STILL && !self.may_have_jumped(figure)
     }
 
     /// A slide may turn a fall sideways, and slipping back off a bank may add as much again as was asked for.
-    fn capsule_is_thrown(&self, capsule: &Capsule) -> bool {
+    fn figure_is_thrown(&self, figure: &Figure) -> bool {
         let (walk, memory) = (self.after.input.walk.length(), self.remembered());
         let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
         let fall = self.world.gravity().length() * (self.memory.in_air + self.dt);
         let excess = (self.made().with_y(0.0).length() - STILL) / self.dt - (2.0 * own + fall);
         excess > JUMP_SPEED
-            || (excess > 0.0 && memory.on_ground > 1.5 * self.dt && !self.may_have_jumped(capsule))
+            || (excess > 0.0 && memory.on_ground > 1.5 * self.dt && !self.may_have_jumped(figure))
     }
 
     /// After a deep overlap, getting its whole skin clear can take another move.
-    fn is_recovering(&self, capsule: &Capsule) -> bool {
-        self.is_within(capsule.core(self.before.position), capsule.reach() - OVERLAP)
+    fn is_recovering(&self, figure: &Figure) -> bool {
+        self.is_within(figure, self.before.position, figure.settings.skin - OVERLAP)
     }
 
     fn body_gains_speed(&self) -> bool {

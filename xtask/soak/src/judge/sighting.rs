@@ -2,9 +2,10 @@
 
 use surefoot::math::max;
 use surefoot::scene::{Actor, CharacterKind, Input, Runner};
-use surefoot::{Aabb, BodyType, CharacterSettings, Collider, StateHash, Vec3, View};
+use surefoot::{Aabb, BodyType, CharacterSettings, CharacterShape, Collider, Pose, StateHash, Vec3, View};
 
 use super::Geometry;
+use super::solid::Solid;
 
 /// What is further off than this and a tick's travel, in metres, has no bearing on a character.
 const SURROUNDINGS: f64 = 0.75;
@@ -15,28 +16,36 @@ pub struct Sighting {
     pub position: Vec3,
     /// Zero for a kinematic character.
     pub velocity: Vec3,
-    pub capsule: Option<Capsule>,
+    pub figure: Option<Figure>,
     /// The greatest speed among the bodies near it that are not static, if there are any.
     pub company: Option<f64>,
     pub voxels: Vec<StateHash>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Capsule {
+pub struct Figure {
+    pub shape: CharacterShape,
     pub half_height: f64,
     pub radius: f64,
     pub settings: CharacterSettings,
     pub ground_normal: Option<Vec3>,
 }
 
-impl Capsule {
-    /// How far from its core it keeps every surface.
-    pub fn reach(&self) -> f64 {
-        self.radius + self.settings.skin
-    }
-
-    pub fn core(&self, center: Vec3) -> [Vec3; 2] {
-        [center - Vec3::Y * self.half_height, center + Vec3::Y * self.half_height]
+impl Figure {
+    /// Whether anything static is less than `gap` from it. A negative one is a depth.
+    pub fn is_within(&self, (geometry, world): (&Geometry, &View), center: Vec3, gap: f64) -> bool {
+        // A flat figure has no core, so a depth is measured from a smaller one.
+        let (pose, inset) = (Pose::at(center), max(-2.0 * gap, 0.0));
+        let (radius, half_height) = (self.radius - inset, self.half_height + self.radius - inset);
+        let solid = match self.shape {
+            CharacterShape::Cylinder => Solid::Cylinder { pose, radius, half_height },
+            CharacterShape::Box => Solid::Cuboid(pose, Vec3::new(radius, half_height, radius)),
+            _ => {
+                let core = [-self.half_height, self.half_height].map(|height| center + Vec3::Y * height);
+                return geometry.is_within(world, core, self.radius + gap);
+            }
+        };
+        geometry.is_near(world, &solid, gap + inset)
     }
 }
 
@@ -59,7 +68,7 @@ pub struct Memory {
 impl Sighting {
     /// It is known only of a kinematic character.
     pub fn is_grounded(&self) -> bool {
-        self.capsule.is_some_and(|capsule| capsule.ground_normal.is_some())
+        self.figure.is_some_and(|figure| figure.ground_normal.is_some())
     }
 
     pub fn of_all<'a>(runner: &'a Runner, geometry: &'a Geometry) -> impl Iterator<Item = Self> + 'a {
@@ -90,7 +99,8 @@ impl Sighting {
             input: actor.input,
             position: actor.position,
             velocity,
-            capsule: character.map(|character| Capsule {
+            figure: character.map(|character| Figure {
+                shape: character.shape(),
                 half_height: character.stance().0,
                 radius: character.stance().1,
                 settings: *character.settings(),

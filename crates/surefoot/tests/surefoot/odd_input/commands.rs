@@ -206,3 +206,40 @@ fn characters() {
         world.change_floating(odd.floating(), FloatingChange::Launch(odd.vector(Vec3::Y)));
     }
 }
+
+#[test]
+fn controllers() {
+    let controller = |odd: &Arguments| {
+        let abilities = Abilities::default()
+            .with_ground_braking(odd.number(9.0))
+            .with_air_braking(odd.number(1.0))
+            .with_grip_friction(odd.number(0.9))
+            .with_air_jumps(odd.integer(1) as u32)
+            .with_wall_slide_speed(odd.number(1.0))
+            .with_wall_jump([odd.number(3.0), odd.number(3.0)])
+            .with_crouch_half_height(odd.number(0.1))
+            .with_climb_layers(odd.integer(1) as u64)
+            .with_climb_speed(odd.number(2.0))
+            .with_mantle_height(odd.number(1.0))
+            .with_mantle_speed(odd.number(3.0))
+            .with_swim_speed(odd.number(2.0));
+        Controller::new(Walker::default(), abilities)
+    };
+    let held = |odd: &Arguments| ControllerInput::new(odd.vector(Vec3::X)).with_jump(true).with_crouch(true);
+    try_calls! { |world, odd|
+        world.create_walker(odd.character_def());
+        {
+            let (id, input) = (odd.character(), held(odd).checked()?);
+            world.set_controller(id, controller(odd)?).and_then(|()| world.set_input(id, input))
+        };
+        world.remove_controller(odd.character());
+        world.set_input(odd.floating(), held(odd));
+        world.remove_motor(odd.body());
+        world.character_status(odd.character());
+        world.set_character_shape(odd.character(), CharacterShape::Cylinder);
+        world.set_contact_settings(
+            odd.character(),
+            ContactSettings::default().with_presses_ground(true).with_yields_to_mass(odd.number(2.0)).with_separation_speed(odd.number(1.0)),
+        );
+    }
+}
