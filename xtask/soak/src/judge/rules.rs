@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use surefoot::math::{cos, max};
 use surefoot::scene::CharacterKind;
-use surefoot::{CharacterShape, SlopeSpeed, Vec3, View};
+use surefoot::{CharacterShape, MovementMode, SlopeSpeed, Vec3, View};
 
 use super::sighting::Figure;
 use super::{Geometry, Memory, Sighting};
@@ -99,6 +99,7 @@ impl Tick<'_> {
         let Self { memory, after, dt, .. } = self;
         let count = |time: f64, goes_on: bool| if goes_on { time + dt } else { 0.0 };
         let is_grounded = after.is_grounded();
+        let slide = if after.mode == MovementMode::Slide { self.fall() } else { 0.0 };
         Memory {
             left_alone: count(memory.left_alone, self.is_idle() && self.is_undisturbed()),
             on_ground: count(memory.on_ground, is_grounded),
@@ -108,12 +109,20 @@ impl Tick<'_> {
                 !is_grounded && self.is_idle() && self.made().length() < STILL * dt,
             ),
             jump_due: if after.input.jump { JUMP_DELAY } else { memory.jump_due - dt },
-            top_speed: max(memory.top_speed, after.input.walk.length() + self.company().unwrap_or(0.0)),
+            top_speed: max(
+                max(memory.top_speed, slide),
+                after.input.walk.length() + self.company().unwrap_or(0.0),
+            ),
         }
     }
 
     fn made(&self) -> Vec3 {
         self.after.position - self.before.position
+    }
+
+    /// The most speed that gravity can have given it.
+    fn fall(&self) -> f64 {
+        self.world.gravity().length() * (self.memory.in_air + self.dt)
     }
 
     fn company(&self) -> Option<f64> {
@@ -193,8 +202,7 @@ impl Tick<'_> {
     fn figure_is_thrown(&self, figure: &Figure) -> bool {
         let (walk, memory) = (self.after.input.walk.length(), self.remembered());
         let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
-        let fall = self.world.gravity().length() * (self.memory.in_air + self.dt);
-        let excess = (self.made().with_y(0.0).length() - STILL) / self.dt - (2.0 * own + fall);
+        let excess = (self.made().with_y(0.0).length() - STILL) / self.dt - (2.0 * own + self.fall());
         excess > JUMP_SPEED
             || (excess > 0.0 && memory.on_ground > 1.5 * self.dt && !self.may_have_jumped(figure))
     }

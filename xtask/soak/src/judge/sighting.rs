@@ -2,7 +2,9 @@
 
 use surefoot::math::max;
 use surefoot::scene::{Actor, CharacterKind, Input, Runner};
-use surefoot::{Aabb, BodyType, CharacterSettings, CharacterShape, Collider, Pose, StateHash, Vec3, View};
+use surefoot::{
+    Aabb, BodyType, CharacterSettings, CharacterShape, Collider, MovementMode, Pose, StateHash, Vec3, View,
+};
 
 use super::Geometry;
 use super::solid::Solid;
@@ -13,6 +15,7 @@ const SURROUNDINGS: f64 = 0.75;
 pub struct Sighting {
     pub kind: CharacterKind,
     pub input: Input,
+    pub mode: MovementMode,
     pub position: Vec3,
     /// Zero for a kinematic character.
     pub velocity: Vec3,
@@ -61,7 +64,7 @@ pub struct Memory {
     pub hanging: f64,
     /// How much longer a press of the jump button may still become a push.
     pub jump_due: f64,
-    /// The greatest speed that its input or its company has had.
+    /// The greatest speed that its input or its company has had, or that a slide may have left it.
     pub top_speed: f64,
 }
 
@@ -97,6 +100,7 @@ impl Sighting {
         Self {
             kind: actor.kind,
             input: actor.input,
+            mode: actor.mode,
             position: actor.position,
             velocity,
             figure: character.map(|character| Figure {
