@@ -1,6 +1,6 @@
 //! A shape in a place, and what it is made of.
 
-use surefoot_core::internal::check;
+use surefoot_core::internal::{CloneFields, check};
 use surefoot_core::{BodyId, Result, State, limits};
 use surefoot_math::{Aabb, Pose, Quat, Vec3, max};
 
@@ -52,7 +52,7 @@ impl Material {
 }
 
 /// Describes a collider. A [`Shape`] converts into one with the defaults.
-#[derive(Clone, Debug, PartialEq, State)]
+#[derive(CloneFields, Debug, PartialEq, State)]
 #[non_exhaustive]
 pub struct ColliderDef {
     /// Its geometry.
@@ -206,7 +206,7 @@ impl Default for Owner {
 }
 
 /// A collider as it is now.
-#[derive(Clone, Debug, State)]
+#[derive(CloneFields, Debug, State)]
 pub struct Collider {
     pub(crate) owner: Owner,
     pub(crate) def: ColliderDef,

@@ -8,8 +8,10 @@ use surefoot_core::{ColliderId, Diff, Error, Malformed, Reader, Result, State, W
 use surefoot_math::{Aabb, Pose, Vec3};
 
 use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
+use crate::scenery::Scenery;
 use crate::shape::Region;
 use crate::tree::Tree;
+use crate::wide_tree::WideTree;
 use crate::{Collider, ColliderDef, Filter, Mobility, Owner, ShapeKind, VoxelEdit};
 
 /// A moving collider's box in the tree is this much too large, in metres, so that most moves leave the tree alone.
@@ -57,8 +59,7 @@ pub struct Colliders {
     trees: [Tree; 4],
     /// How many bodies of water are in them.
     fluids: usize,
-    /// Its address stands for the static group as it is now. Unlike a counter, it cannot be rewound to mean two things.
-    static_identity: Arc<()>,
+    scenery: Arc<Scenery>,
     /// For movers that bring none of their own. Clones share them, so a snapshot is as quick to ask as its world.
     workspaces: Arc<WorkspacePool>,
 }
@@ -127,7 +128,7 @@ impl Colliders {
             grid.ok_or_else(|| Error::invalid("collider", format_args!("{} has no voxels", id.index())))?;
         let changed = grid.edit(edit)?.transformed(collider.pose);
         collider.place();
-        note_change(&mut self.static_identity, collider);
+        note_change(&mut self.scenery, collider);
         if collider.bounds != bounds_before {
             self.change(id, |_| ())?;
         }
@@ -171,7 +172,7 @@ impl Colliders {
     fn enter_tree(&mut self, id: ColliderId) {
         let collider = &mut self.arena[id];
         collider.place();
-        note_change(&mut self.static_identity, collider);
+        note_change(&mut self.scenery, collider);
         if collider.enabled {
             self.fluids += usize::from(collider.def.fluid.is_some());
             let bounds = leaf_bounds(collider, Vec3::ZERO);
@@ -185,7 +186,7 @@ impl Colliders {
 
     fn leave_tree(&mut self, id: ColliderId) {
         let collider = &mut self.arena[id];
-        note_change(&mut self.static_identity, collider);
+        note_change(&mut self.scenery, collider);
         if let Some(leaf) = collider.leaf.take() {
             self.fluids -= usize::from(collider.def.fluid.is_some());
             self.trees[Group::of(collider) as usize].remove(leaf);
@@ -194,10 +195,10 @@ impl Colliders {
 }
 
 #[inline]
-fn note_change(static_identity: &mut Arc<()>, collider: &Collider) {
+fn note_change(scenery: &mut Arc<Scenery>, collider: &Collider) {
     if Group::of(collider) == Group::Static {
         // This moves it to a new address if anyone else knows the old one.
-        Arc::make_mut(static_identity);
+        *Arc::make_mut(scenery) = Scenery::default();
     }
 }
 
@@ -234,7 +235,7 @@ impl Colliders {
         let last_move = pose.position - collider.owner.pose.position;
         collider.owner.pose = pose;
         collider.place();
-        note_change(&mut self.static_identity, collider);
+        note_change(&mut self.scenery, collider);
         let tree = &mut self.trees[Group::of(collider) as usize];
         if let Some(leaf) = collider.leaf.filter(|&leaf| !tree.bounds(leaf).contains(&collider.bounds)) {
             tree.relocate(leaf, leaf_bounds(collider, last_move));
@@ -254,12 +255,12 @@ impl Colliders {
     }
 
     #[inline]
-    pub(crate) fn static_identity(&self) -> &Arc<()> {
-        &self.static_identity
+    pub(crate) fn scenery(&self) -> &Arc<Scenery> {
+        &self.scenery
     }
 
     #[inline]
-    pub(crate) fn has_any_on(&self, group: Group, mask: u64) -> bool {
+    pub fn has_any_on(&self, group: Group, mask: u64) -> bool {
         self.trees[group as usize].layers() & mask != 0
     }
 
@@ -295,18 +296,32 @@ impl Colliders {
 
     /// As [`search`](Self::search), for all that a filter accepts.
     #[inline]
-    pub fn search_filtered<'a>(
+    pub fn search_filtered<'a, R: Region>(
         &'a self,
-        region: &impl Region,
+        region: &R,
         filter: &Filter<'_>,
         mut visit: impl FnMut(ColliderId, &'a Collider) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let groups = if filter.sensors { &Group::ALL[..] } else { &Group::SOLID[..] };
-        groups.iter().try_for_each(|&group| {
-            self.search(group, region, filter.mask, |id, collider| {
-                if filter.accepts(id, collider) { visit(id, collider) } else { ControlFlow::Continue(()) }
-            })
-        })
+        let mut visit = |id, collider| {
+            if filter.accepts(id, collider) { visit(id, collider) } else { ControlFlow::Continue(()) }
+        };
+        let scenery =
+            R::SHRINKS.then(|| self.scenery.tree(self.count(Group::Static), || self.wide_tree())).flatten();
+        if let Some(tree) = scenery {
+            region.search(tree, None, |index| match self.arena.at(index) {
+                Some((id, collider)) if region.reaches(&collider.bounds) => visit(id, collider),
+                _ => ControlFlow::Continue(()),
+            })?;
+        }
+        let mut rest = groups[usize::from(scenery.is_some())..].iter().filter(|&&group| self.has_any(group));
+        rest.try_for_each(|&group| self.search(group, region, filter.mask, &mut visit))
+    }
+
+    fn wide_tree(&self) -> WideTree {
+        let statics =
+            self.iter().filter(|(_, collider)| collider.enabled && Group::of(collider) == Group::Static);
+        WideTree::new(Vec::from_iter(statics.map(|(id, collider)| (id.index(), collider.bounds))).into_iter())
     }
 
     /// What breaks a tie between living colliders: the body's key, the collider's key, and then the id.
@@ -335,7 +350,7 @@ impl Clone for Colliders {
             keys: self.keys.clone(),
             trees: self.trees.clone(),
             fluids: self.fluids,
-            static_identity: self.static_identity.clone(),
+            scenery: self.scenery.clone(),
             workspaces: self.workspaces.clone(),
         }
     }
@@ -345,7 +360,7 @@ impl Clone for Colliders {
         self.keys.clone_from(&source.keys);
         self.trees.clone_from(&source.trees);
         self.fluids = source.fluids;
-        self.static_identity.clone_from(&source.static_identity);
+        self.scenery.clone_from(&source.scenery);
     }
 }
 

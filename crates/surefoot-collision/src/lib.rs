@@ -24,8 +24,10 @@ mod mass;
 mod mover;
 mod parry;
 mod query;
+mod scenery;
 mod shape;
 mod tree;
+mod wide_tree;
 
 pub use collider::{Collider, ColliderDef, Material, Mobility, Owner};
 pub use colliders::Colliders;
@@ -53,5 +55,5 @@ pub mod internal {
     pub use crate::mover::sweep::{Probe, SweepHit};
     pub use crate::mover::tolerances::Tolerances;
     pub use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
-    pub use crate::shape::{Ball, Corridor, Region};
+    pub use crate::shape::{Ball, Corridor, Padded, Region};
 }

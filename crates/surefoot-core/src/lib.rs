@@ -26,6 +26,8 @@ pub use surefoot_derive::State;
 /// For Surefoot's own crates. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use surefoot_derive::CloneFields;
+
     pub mod check {
         pub use crate::check::*;
     }

@@ -1,6 +1,7 @@
 //! `#[derive(State)]`. Use it through `surefoot` or `surefoot-core`, which document it.
 
 mod attributes;
+mod clone_fields;
 mod variant;
 
 use attributes::{Attributes, Place};
@@ -8,6 +9,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DataEnum, DeriveInput, Ident, Path, parse_macro_input, parse_quote};
 use variant::{Context, Variant};
+
+/// Derives `Clone` with a `clone_from` that goes field by field. The usual one builds a whole copy and then moves it.
+#[doc(hidden)]
+#[proc_macro_derive(CloneFields)]
+pub fn clone_fields(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    clone_fields::expand(parse_macro_input!(input)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
 
 /// Derives hashing, saving, loading and comparing from one list of fields.
 #[proc_macro_derive(State, attributes(state))]

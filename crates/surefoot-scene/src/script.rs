@@ -202,7 +202,7 @@ pub(crate) enum Action {
     MotorSettings(Patch<MotorConfig>),
     FloatingSettings(Patch<FloatingSettings>),
     /// The options of every move from now on, and the objects that it passes through.
-    MoveOptions(Move, Vec<ObjectIndex>),
+    MoveOptions(Box<Move>, Vec<ObjectIndex>),
 }
 
 /// What a player could do to a character.

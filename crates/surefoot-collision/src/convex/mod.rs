@@ -128,6 +128,13 @@ pub enum Convex {
 }
 
 impl Convex {
+    /// A triangle of a shape that stands at `origin` and is not turned.
+    #[inline(always)]
+    pub(crate) fn shifted_triangle([a, b, c]: [Vec3; 3], origin: Vec3) -> Self {
+        let area = (b - a).cross(c - a);
+        Self::Triangle { corners: [a + origin, b + origin, c + origin], normal: area * (1.0 / area.length()) }
+    }
+
     /// This part when the frame that it is given in stands at `at`.
     pub fn placed(&self, at: &Frame) -> Self {
         match *self {

@@ -1,22 +1,23 @@
-//! Filling a neighborhood with the pieces in a box.
+//! Filling a neighborhood with the pieces in some space.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use surefoot_core::{BodyId, ColliderId};
-use surefoot_math::{Aabb, Pose, Quat, Vec3};
+use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
 
 use super::neighborhood::{Neighborhood, Piece, Source};
 use super::shape::Core;
-use super::static_cache::CachedPart;
+use super::static_cache::{CachedPart, has_cells};
 use crate::colliders::Group;
-use crate::convex::{Frame, Primitive};
-use crate::{Collider, Part};
+use crate::convex::{Convex, Frame, Primitive};
+use crate::shape::{Padded, Region};
+use crate::{Collider, Part, ShapeKind};
 
 impl<C: Core> Neighborhood<'_, C> {
     /// Makes sure that every piece that meets `needed` has been gathered.
     #[inline]
-    pub fn cover(&mut self, needed: &Aabb) {
+    pub fn cover(&mut self, needed: &Padded) {
         if !self.covered.contains(needed) {
             self.widen(needed);
         }
@@ -24,14 +25,18 @@ impl<C: Core> Neighborhood<'_, C> {
 
     /// Whatever needs more room is likely to need a little more again, and then to come back.
     #[inline(never)]
-    fn widen(&mut self, needed: &Aabb) {
-        let (wider, size) = (needed.grown(0.5 * self.mover.girth()), self.mover.size());
-        let both = wider.union(&self.covered);
-        self.gather(if both.half_extents().max_element() < 2.0 * size { both } else { wider }, usize::MAX);
+    fn widen(&mut self, needed: &Padded) {
+        let (wider, size) =
+            (Padded { radius: needed.radius + 0.5 * self.mover.girth(), ..*needed }, self.mover.size());
+        let both = if self.covered.core == Aabb::EMPTY { wider } else { wider.union(&self.covered) };
+        self.gather(
+            if both.bounds().half_extents().max_element() < 2.0 * size { both } else { wider },
+            usize::MAX,
+        );
     }
 
     /// Replaces the pieces by those that meet `bounds`, or gives up and returns `false` if there are more than `most`.
-    pub fn gather(&mut self, bounds: Aabb, most: usize) -> bool {
+    pub fn gather(&mut self, bounds: Padded, most: usize) -> bool {
         self.begin(bounds);
         let sensors = self.filter.sensors.then_some(Group::Sensors);
         let is_whole = Group::SOLID
@@ -40,17 +45,17 @@ impl<C: Core> Neighborhood<'_, C> {
             .try_for_each(|group| self.search(group, most))
             .is_continue();
         if !is_whole {
-            self.covered = Aabb::EMPTY;
+            self.covered = Padded::EMPTY;
         }
         is_whole
     }
 
     /// As [`gather`](Self::gather), for a mover that comes back to nearly the same place in every tick.
     #[inline]
-    pub fn gather_again(&mut self, bounds: Aabb) {
+    pub fn gather_again(&mut self, bounds: Padded) {
         debug_assert!(!self.filter.sensors);
         self.begin(bounds);
-        let (colliders, in_world) = (self.colliders, self.bounds_in_world(&bounds));
+        let (colliders, in_world) = (self.colliders, self.bounds_in_world(&bounds.bounds()));
         let mut caches = std::mem::take(&mut self.workspace.caches);
         let cached = caches.of(self.filter.ignored_body).covering(colliders, &in_world).map(|cache| {
             for (id, parts) in cache.colliders_within(&in_world) {
@@ -66,9 +71,9 @@ impl<C: Core> Neighborhood<'_, C> {
     }
 
     #[inline]
-    fn begin(&mut self, bounds: Aabb) {
+    fn begin(&mut self, bounds: Padded) {
         self.pieces.clear();
-        (self.covered, self.searched) = (bounds, self.searched.union(&bounds));
+        (self.covered, self.searched) = (bounds, self.searched.union(&bounds.bounds()));
     }
 
     fn search(&mut self, group: Group, most: usize) -> ControlFlow<()> {
@@ -90,7 +95,7 @@ impl<C: Core> Neighborhood<'_, C> {
         most: usize,
         is_wanted: impl Fn(BodyId) -> bool,
     ) -> ControlFlow<()> {
-        let Aabb { min, max, .. } = self.bounds_in_world(&self.covered);
+        let Aabb { min, max, .. } = self.bounds_in_world(&self.covered.bounds());
         self.colliders.search(
             group,
             &Aabb::new(min - shift, max - shift),
@@ -103,11 +108,7 @@ impl<C: Core> Neighborhood<'_, C> {
                 if shift != Vec3::ZERO {
                     placed.origin += self.frame.rotation.inverse() * shift;
                 }
-                let region = placed.bounds_to_local(&self.covered);
-                collider.shape().for_each_part(&region, |part, material, primitive| {
-                    self.add(id, collider, &placed, (part, material), primitive);
-                    if self.pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                })
+                self.add_parts(id, collider, &placed, most)
             },
         )
     }
@@ -121,12 +122,56 @@ impl<C: Core> Neighborhood<'_, C> {
         if let Some(whole) = collider.shape().primitive() {
             return self.add(id, collider, &placed, (Part::Whole, None), whole);
         }
-        let region = placed.bounds_to_local(&self.covered);
+        if !has_cells(collider) {
+            let _ = self.add_parts(id, collider, &placed, usize::MAX);
+            return;
+        }
+        let region = self.covered_in(&placed);
         for cached in parts {
             if let Some(primitive) = cached.primitive_within(&region) {
                 self.add(id, collider, &placed, (cached.part, cached.material), primitive);
             }
         }
+    }
+
+    #[inline(never)]
+    fn add_parts(
+        &mut self,
+        id: ColliderId,
+        collider: &Collider,
+        placed: &Frame,
+        most: usize,
+    ) -> ControlFlow<()> {
+        let region = self.covered_in(placed);
+        let is_full = |pieces: &[Piece]| {
+            if pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        // Most of a level is this case, which is worth a loop of its own.
+        if let ShapeKind::Mesh(mesh) = collider.shape().kind()
+            && placed.axes == Mat3::IDENTITY
+            && !collider.def().one_way
+        {
+            let (pieces, source) = (&mut self.pieces, Source::of(id, collider, Part::Whole, 0));
+            return mesh.for_each_triangle(
+                &region,
+                #[inline(always)]
+                |index, corners| {
+                    let source =
+                        Source { part: Part::Triangle(index), material: mesh.material(index), ..source };
+                    push(pieces, source, || Convex::shifted_triangle(corners, placed.origin));
+                    is_full(pieces)
+                },
+            );
+        }
+        collider.shape().for_each_part(&region, |part, material, primitive| {
+            self.add(id, collider, placed, (part, material), primitive);
+            is_full(&self.pieces)
+        })
+    }
+
+    #[inline(always)]
+    fn covered_in(&self, placed: &Frame) -> Padded {
+        Padded { core: placed.bounds_to_local(&self.covered.core), ..self.covered }
     }
 
     /// A collider's frame, as the mover sees it.
@@ -155,16 +200,28 @@ impl<C: Core> Neighborhood<'_, C> {
         if !def.one_way
             || convex.is_under(self.frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
         {
-            let material = material.unwrap_or(def.material.index);
-            let source = Source {
-                collider: id,
-                body: owner.body,
-                part,
-                material,
-                mobility: owner.mobility,
-                one_way: def.one_way,
-            };
-            self.pieces.push(Piece { bounds: convex.bounds(), convex, source, last: Cell::new(None) });
+            let source = Source::of(id, collider, part, material.unwrap_or(def.material.index));
+            push(&mut self.pieces, source, || convex);
         }
     }
+}
+
+impl Source {
+    #[inline(always)]
+    fn of(id: ColliderId, collider: &Collider, part: Part, material: u16) -> Self {
+        let (body, mobility) = (collider.body(), collider.owner().mobility);
+        Self { collider: id, body, part, material, mobility, one_way: collider.def().one_way }
+    }
+}
+
+/// Builds a piece in its place. `Vec::push` would build it aside and copy it.
+#[inline(always)]
+fn push(pieces: &mut Vec<Piece>, source: Source, convex: impl FnOnce() -> Convex) {
+    pieces.extend(std::iter::once_with(
+        #[inline(always)]
+        || {
+            let convex = convex();
+            Piece { bounds: convex.bounds(), convex, source, last: Cell::new(None) }
+        },
+    ));
 }

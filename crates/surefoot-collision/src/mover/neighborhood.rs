@@ -14,6 +14,7 @@ use super::shape::{Core, Segment};
 use super::sweep::{Probe, Way};
 use super::workspace::MoverWorkspace;
 use crate::convex::{Convex, Proximity};
+use crate::shape::Padded;
 use crate::{Colliders, Filter, Mobility, Part};
 
 /// Where a piece came from.
@@ -79,7 +80,7 @@ pub struct Neighborhood<'a, C = Segment> {
     /// Bodies that are seen so far from where they are, in the world's frame. Set it before anything is gathered.
     pub shifted: &'a [(BodyId, Vec3)],
     /// The space whose pieces have been gathered.
-    pub(super) covered: Aabb,
+    pub(super) covered: Padded,
     /// All the space that was ever covered.
     pub(super) searched: Aabb,
     pub(super) pieces: Vec<Piece>,
@@ -106,7 +107,7 @@ impl<'a, C: Core> Neighborhood<'a, C> {
             mover,
             likely_clear: Vec3::Y,
             shifted: &[],
-            covered: Aabb::EMPTY,
+            covered: Padded::EMPTY,
             searched: Aabb::EMPTY,
             pieces,
         }
@@ -147,7 +148,7 @@ impl<'a, C: Core> Neighborhood<'a, C> {
     pub fn for_each_touch(&mut self, at: Vec3, margin: f64, mut visit: impl FnMut(Touch)) {
         let Probe { core, reach, tolerances, .. } = self.mover;
         let furthest = reach + margin + tolerances.rounding();
-        self.cover(&self.mover.core_bounds(at).grown(furthest));
+        self.cover(&Padded { core: self.mover.core_bounds(at), radius: furthest });
         let way = Way::new(&self.mover, at, Vec3::ZERO, furthest, self.likely_clear);
         for (index, piece) in self.pieces.iter().enumerate() {
             if !way.surely_passes(piece, true) {

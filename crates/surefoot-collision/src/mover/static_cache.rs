@@ -1,4 +1,4 @@
-//! The static parts around one mover, kept from move to move so that most moves search no tree.
+//! The static parts around one mover, kept from move to move so that most moves do not search the broad phase.
 //!
 //! It gives the very parts that a search would, and is checked against the identity of the static
 //! geometry, so it serves any world and any tick that shares that geometry.
@@ -11,7 +11,9 @@ use surefoot_math::{Aabb, Vec3};
 
 use crate::colliders::Group;
 use crate::convex::{Frame, Primitive};
-use crate::{Collider, Colliders, Part};
+use crate::scenery::Scenery;
+use crate::shape::{Padded, Region};
+use crate::{Collider, Colliders, Part, ShapeKind};
 
 /// More parts than this are quicker to search for than to sift.
 const MAX_PARTS: usize = 128;
@@ -30,15 +32,15 @@ pub(super) struct CachedPart {
 }
 
 impl CachedPart {
-    #[inline]
-    pub fn primitive_within(&self, region: &Aabb) -> Option<Primitive<'static>> {
+    #[inline(always)]
+    pub fn primitive_within(&self, region: &Padded) -> Option<Primitive<'static>> {
         let [a, b, c] = self.points;
         match self.part {
             Part::Voxel(_) => region
-                .intersects(&Aabb::around(a, b))
+                .reaches(&Aabb::around(a, b))
                 .then_some(Primitive::Cuboid { center: a, half_extents: b }),
             _ => region
-                .intersects(&Aabb::new(a.min(b).min(c), a.max(b).max(c)))
+                .reaches(&Aabb::new(a.min(b).min(c), a.max(b).max(c)))
                 .then_some(Primitive::Triangle(self.points)),
         }
     }
@@ -47,12 +49,12 @@ impl CachedPart {
 #[derive(Debug, Default)]
 pub(super) struct StaticCache {
     /// Holding it keeps its address from coming to stand for other geometry.
-    source: Option<Arc<()>>,
+    source: Option<Arc<Scenery>>,
     bounds: Aabb,
     /// Where the mover was when this was filled.
     center: Vec3,
     is_whole: bool,
-    /// Each with its bounds, and the end of its run of `parts`. A convex one has none.
+    /// Each with its bounds, and the end of its run of `parts`. A mesh or a convex one has none.
     colliders: Vec<(ColliderId, Aabb, usize)>,
     parts: Vec<CachedPart>,
 }
@@ -61,7 +63,7 @@ impl StaticCache {
     /// Makes it hold the static parts that meet `needed`, among others, unless there are too many to keep.
     #[inline]
     pub fn covering(&mut self, colliders: &Colliders, needed: &Aabb) -> Option<&Self> {
-        if !self.source.as_ref().is_some_and(|source| Arc::ptr_eq(source, colliders.static_identity()))
+        if !self.source.as_ref().is_some_and(|source| Arc::ptr_eq(source, colliders.scenery()))
             || !self.bounds.contains(needed)
         {
             self.fill(colliders, needed);
@@ -87,7 +89,7 @@ impl StaticCache {
         let width = 2.0 * needed.half_extents().min_element();
         let lead = ((needed.center() - self.center) * 8.0).clamp_length(LEAD * width);
         (self.bounds, self.center) = (needed.grown(MARGIN * width).swept(lead), needed.center());
-        self.source = Some(colliders.static_identity().clone());
+        self.source = Some(colliders.scenery().clone());
         self.colliders.clear();
         self.parts.clear();
         // Room for an ordinary place, so that a warm move does not grow them.
@@ -99,10 +101,17 @@ impl StaticCache {
     }
 
     fn keep(&mut self, id: ColliderId, collider: &Collider) -> ControlFlow<()> {
+        if has_cells(collider) {
+            self.keep_cells(collider)?;
+        }
+        self.colliders.push((id, collider.bounds(), self.parts.len()));
+        if self.colliders.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    fn keep_cells(&mut self, collider: &Collider) -> ControlFlow<()> {
         let region = Frame::from(collider.pose()).bounds_to_local(&self.bounds);
         collider.shape().for_each_part(&region, |part, material, primitive| {
             let points = match primitive {
-                _ if part == Part::Whole => return ControlFlow::Continue(()),
                 Primitive::Triangle(corners) => corners,
                 Primitive::Cuboid { center, half_extents } => [center, half_extents, Vec3::ZERO],
                 _ => return ControlFlow::Break(()),
@@ -112,8 +121,12 @@ impl StaticCache {
             }
             self.parts.push(CachedPart { part, material, points });
             if self.parts.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        self.colliders.push((id, collider.bounds(), self.parts.len()));
-        if self.colliders.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })
     }
+}
+
+/// Whether its parts are kept. A mesh's own tree finds triangles faster than a list of them could be kept up.
+#[inline]
+pub(super) fn has_cells(collider: &Collider) -> bool {
+    matches!(collider.shape().kind(), ShapeKind::HeightField(_) | ShapeKind::Voxels(_))
 }

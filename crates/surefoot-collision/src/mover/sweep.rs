@@ -10,6 +10,7 @@ use super::neighborhood::{Neighborhood, Piece, Touch};
 use super::shape::{Core, Segment, Solid};
 use super::tolerances::Tolerances;
 use crate::convex::{Convex, Primitive, Proximity};
+use crate::shape::Padded;
 
 /// A glancing approach halves its distance in each step; any other needs three or four.
 const MAX_NEWTON_STEPS: usize = 48;
@@ -71,6 +72,12 @@ impl<C: Core> Probe<C> {
     #[inline]
     pub fn core_bounds(&self, at: Vec3) -> Aabb {
         Aabb::around(at, self.core.half_extents())
+    }
+
+    /// All that it can touch on a way.
+    #[inline]
+    pub fn space(&self, from: Vec3, way: Vec3) -> Padded {
+        Padded { core: self.core_bounds(from).swept(way), radius: self.reach }
     }
 
     /// From its centre to the furthest side of the box around it.
@@ -211,7 +218,7 @@ impl<C: Core> Neighborhood<'_, C> {
         translation: Vec3,
         counts: &impl Fn(&Piece) -> bool,
     ) -> Option<SweepHit> {
-        let space = |from: Vec3, way: Vec3| probe.core_bounds(from).swept(way).grown(probe.reach);
+        let space = |from: Vec3, way: Vec3| probe.space(from, way);
         let shortest = LEG_SIZES * self.mover.size();
         if translation.length_squared() <= shortest * shortest {
             self.cover(&space(from, translation));

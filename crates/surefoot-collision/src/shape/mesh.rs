@@ -1,16 +1,13 @@
-use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy, BvhNode, TraversalAction};
 use surefoot_core::internal::check;
 use surefoot_core::{ContentHash, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3, max};
 
-use super::{Part, Region, check_materials, scale};
-use crate::convex::Primitive;
-use crate::parry;
+use super::{Region, check_materials, scale};
+use crate::wide_tree::WideTree;
 
 /// A triangle narrower than this share of its length has no normal that can be trusted.
 const THINNEST: f64 = 1e-11;
@@ -31,10 +28,16 @@ struct Source {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     materials: Vec<u16>,
-    /// The triangles that have area. The tree's leaves are places in this list.
-    solid: Vec<u32>,
-    tree: Bvh,
-    bounds: Aabb,
+    /// Over the triangles that have area.
+    tree: WideTree,
+}
+
+impl Source {
+    #[inline(always)]
+    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        let [a, b, c] = self.triangles[triangle as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
 }
 
 impl Mesh {
@@ -58,14 +61,10 @@ impl Mesh {
         if solid.is_empty() {
             return Err(Error::invalid("triangles", "has no triangle with any area"));
         }
-        let leaves = solid.iter().map(|&index| Aabb::of_points(corners(index)));
-        let bounds = leaves.clone().fold(Aabb::EMPTY, |all, leaf| all.union(&leaf));
-        let leaves = leaves.map(|leaf| {
-            parry3d_f64::bounding_volume::Aabb::new(parry::vector(leaf.min), parry::vector(leaf.max))
-        });
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
+        let tree = WideTree::new(solid.iter().map(|&index| (index, Aabb::of_points(corners(index)))));
+        let bounds = *tree.bounds();
 
-        let source = Arc::new(Source { vertices, triangles, materials, solid, tree, bounds });
+        let source = Arc::new(Source { vertices, triangles, materials, tree });
         let mut mesh = Self {
             source,
             scale: None,
@@ -83,7 +82,7 @@ impl Mesh {
             source: self.source.clone(),
             scale: (scale != scale::ONE).then_some(scale),
             scaled_vertices: OnceLock::new(),
-            bounds: scale::checked_bounds(&self.source.bounds, scale)?,
+            bounds: scale::checked_bounds(self.source.tree.bounds(), scale)?,
             hash: self.hash,
         };
         if mesh.solid_triangles().next().is_none() {
@@ -111,27 +110,22 @@ impl Mesh {
         ((triangle as usize) < self.source.triangles.len()).then(|| self.corners_of(triangle))
     }
 
-    #[inline]
+    #[inline(always)]
     fn corners_of(&self, triangle: u32) -> [Vec3; 3] {
-        let Source { vertices, triangles, .. } = &*self.source;
-        let [a, b, c] = triangles[triangle as usize].map(|corner| vertices[corner as usize]);
+        let [a, b, c] = self.source.corners(triangle);
         self.scale.map_or([a, b, c], |scale| [a * scale, b * scale, c * scale])
     }
 
     /// The corners of a triangle that has area in the source, unless the scale leaves it none.
-    #[inline]
+    #[inline(always)]
     fn solid_corners(&self, triangle: u32) -> Option<[Vec3; 3]> {
         Some(self.corners_of(triangle)).filter(|&corners| self.scale.is_none() || has_area(corners))
     }
 
     pub(super) fn solid_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.source.solid.iter().filter_map(|&triangle| self.solid_corners(triangle))
-    }
-
-    #[inline]
-    fn bounds_of(&self, node: &BvhNode) -> Aabb {
-        let bounds = Aabb::new(parry::from_vector(node.mins()), parry::from_vector(node.maxs()));
-        self.scale.map_or(bounds, |scale| scale::bounds(&bounds, scale))
+        let all = (0..self.source.triangles.len() as u32)
+            .filter(|&triangle| has_area(self.source.corners(triangle)));
+        all.filter_map(|triangle| self.solid_corners(triangle))
     }
 
     /// The triangles, as given, skipped ones included.
@@ -150,57 +144,26 @@ impl Mesh {
         self.source.triangles.len() - self.solid_triangles().count()
     }
 
-    #[inline]
-    pub(super) fn for_each_part<'a, R: Region>(
+    /// Visits the triangles whose bounds a region reaches. One that shrinks may get a few more.
+    #[inline(always)]
+    pub(crate) fn for_each_triangle<R: Region>(
         &self,
         region: &R,
-        visit: &mut impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
+        mut visit: impl FnMut(u32, [Vec3; 3]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut visit_leaf = |leaf: u32| {
-            let index = self.source.solid[leaf as usize];
-            let Some(corners) = self.solid_corners(index) else { return ControlFlow::Continue(()) };
-            visit(Part::Triangle(index), Some(self.material(index)), Primitive::Triangle(corners))
-        };
-        if R::SHRINKS {
-            return self.search_nearest_first(region, visit_leaf);
-        }
-        let mut flow = ControlFlow::Continue(());
-        self.source.tree.traverse(|node| {
-            if !region.reaches(&self.bounds_of(node)) {
-                return TraversalAction::Prune;
-            }
-            if let Some(leaf) = node.leaf_data() {
-                flow = visit_leaf(leaf);
-            }
-            if flow.is_break() { TraversalAction::EarlyExit } else { TraversalAction::Continue }
-        });
-        flow
-    }
-
-    /// Parry's search for the best leaf goes into the cheaper child first. No leaf is given a cost, which leaves
-    /// all pruning, and so all ties, to the region.
-    fn search_nearest_first(
-        &self,
-        region: &impl Region,
-        visit: impl FnMut(u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        const PRUNED: f64 = f64::MAX;
-        let (flow, visit) = (Cell::new(ControlFlow::Continue(())), RefCell::new(visit));
-        let node_cost = |node: &BvhNode, _| {
-            let bounds = self.bounds_of(node);
-            if flow.get().is_continue() && region.reaches(&bounds) {
-                region.remoteness(&bounds)
-            } else {
-                PRUNED
-            }
-        };
-        self.source.tree.find_best(PRUNED, node_cost, |leaf, _| {
-            if flow.get().is_continue() {
-                flow.set(visit.borrow_mut()(leaf));
-            }
-            None::<f64>
-        });
-        flow.get()
+        region.search(
+            &self.source.tree,
+            self.scale,
+            #[inline(always)]
+            |index| match self.solid_corners(index) {
+                Some([a, b, c])
+                    if R::SHRINKS || region.reaches(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) =>
+                {
+                    visit(index, [a, b, c])
+                }
+                _ => ControlFlow::Continue(()),
+            },
+        )
     }
 
     pub(super) fn write_content(&self, out: &mut Writer) {

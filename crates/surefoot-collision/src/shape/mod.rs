@@ -12,7 +12,7 @@ mod hull_faces;
 mod mesh;
 mod quickhull;
 mod region;
-mod scale;
+pub(crate) mod scale;
 mod state;
 mod voxel_chunk;
 mod voxel_grid;
@@ -25,7 +25,7 @@ pub use height_field::HeightField;
 pub use hull::Hull;
 pub(crate) use hull_faces::Edge;
 pub use mesh::Mesh;
-pub use region::{Ball, Corridor, Region};
+pub use region::{Ball, Corridor, Padded, Region};
 use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{Result, State, limits};
@@ -265,7 +265,9 @@ impl Shape {
         mut visit: impl FnMut(Part, Option<u16>, Primitive<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         match &self.0 {
-            ShapeKind::Mesh(mesh) => mesh.for_each_part(region, &mut visit),
+            ShapeKind::Mesh(mesh) => mesh.for_each_triangle(region, |index, corners| {
+                visit(Part::Triangle(index), Some(mesh.material(index)), Primitive::Triangle(corners))
+            }),
             ShapeKind::HeightField(field) => field.for_each_part(region, &mut visit),
             ShapeKind::Voxels(grid) => grid.for_each_part(region, &mut visit),
             _ => self.primitive().map_or(ControlFlow::Continue(()), |whole| visit(Part::Whole, None, whole)),

@@ -1,8 +1,12 @@
 //! The parts of space that a query looks into.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 
 use surefoot_math::{Aabb, Vec3, max, min};
+
+use super::scale;
+use crate::wide_tree::{Around, Nearest, Slabs, WideTree};
 
 /// A part of space, for pruning a search.
 pub trait Region {
@@ -18,6 +22,23 @@ pub trait Region {
     /// Grows with how far a box is from where the search starts.
     fn remoteness(&self, _bounds: &Aabb) -> f64 {
         0.0
+    }
+
+    /// Visits the items of a tree that it reaches, and perhaps a few more. The tree's boxes stand for `scale` times theirs.
+    #[inline]
+    fn search(
+        &self,
+        tree: &WideTree,
+        scale: Option<Vec3>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()>
+    where
+        Self: Sized,
+    {
+        if Self::SHRINKS {
+            return tree.search(&Nearest { region: self, tree, scale: scale.unwrap_or(scale::ONE) }, visit);
+        }
+        tree.search(&Around::new(tree, &unscaled(&self.bounds(), scale), 0.0), visit)
     }
 
     /// Two things in the order in which to search them.
@@ -37,6 +58,67 @@ impl Region for Aabb {
     #[inline]
     fn reaches(&self, bounds: &Aabb) -> bool {
         self.intersects(bounds)
+    }
+}
+
+#[inline(always)]
+fn unscaled(bounds: &Aabb, scale: Option<Vec3>) -> Aabb {
+    scale.map_or(*bounds, |scale| Aabb::of_points([bounds.min / scale, bounds.max / scale]))
+}
+
+/// All that is within a radius of a box. Around a capsule it holds half as much floor as a box does.
+#[derive(Clone, Copy, Debug)]
+pub struct Padded {
+    /// The box.
+    pub core: Aabb,
+    /// The radius.
+    pub radius: f64,
+}
+
+impl Padded {
+    /// No space at all.
+    pub const EMPTY: Self = Self { core: Aabb::EMPTY, radius: 0.0 };
+
+    /// Whether it surely holds all of another.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        let inner = other.core.grown(max(other.radius - self.radius, 0.0));
+        let overhang = (self.core.min - inner.min).max(inner.max - self.core.max).max(Vec3::ZERO);
+        let room = max(self.radius - other.radius, 0.0);
+        overhang.length_squared() <= room * room
+    }
+
+    /// One that holds both.
+    #[inline]
+    pub fn union(&self, other: &Self) -> Self {
+        let radius = min(self.radius, other.radius);
+        Self {
+            core: self.core.grown(self.radius - radius).union(&other.core.grown(other.radius - radius)),
+            radius,
+        }
+    }
+}
+
+impl Region for Padded {
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        self.core.grown(self.radius)
+    }
+
+    #[inline]
+    fn reaches(&self, bounds: &Aabb) -> bool {
+        self.core.distance_squared(bounds) <= self.radius * self.radius
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        tree: &WideTree,
+        scale: Option<Vec3>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let radius = scale.map_or(self.radius, |scale| self.radius / scale.abs().min_element());
+        tree.search(&Around::new(tree, &unscaled(&self.core, scale), radius), visit)
     }
 }
 
@@ -83,6 +165,18 @@ impl Region for Corridor<'_> {
 
     fn remoteness(&self, bounds: &Aabb) -> f64 {
         bounds.center().dot(self.translation)
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        tree: &WideTree,
+        scale: Option<Vec3>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let translation = scale.map_or(self.translation, |scale| self.translation / scale);
+        let slabs = Slabs::new(tree, &unscaled(&self.start, scale), translation, self.fraction);
+        slabs.map_or(ControlFlow::Continue(()), |slabs| tree.search(&slabs, visit))
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) fn points(points: &[Vec3], scale: Vec3) -> Vec<Vec3> {
 
 /// Rounding keeps the order of numbers, so this is exactly the box of the scaled points.
 #[inline]
-pub(super) fn bounds(bounds: &Aabb, scale: Vec3) -> Aabb {
+pub(crate) fn bounds(bounds: &Aabb, scale: Vec3) -> Aabb {
     let (a, b) = (bounds.min * scale, bounds.max * scale);
     Aabb::new(a.min(b), a.max(b))
 }

@@ -3,9 +3,10 @@ use std::ops::{Index, IndexMut};
 
 use super::Pages;
 use crate::id::ArenaId;
+use crate::internal::CloneFields;
 use crate::{Diff, Error, ErrorKind, Malformed, Reader, Result, State, Writer, limits};
 
-#[derive(Clone, Debug, State)]
+#[derive(CloneFields, Debug, State)]
 struct Slot<T> {
     value: Option<T>,
     generation: u32,

@@ -9,6 +9,7 @@ pub use change::BodyChange;
 pub use def::{BodyDef, BodyType, Locks};
 pub(crate) use mass::MassData;
 use smallvec::SmallVec;
+use surefoot_core::internal::CloneFields;
 use surefoot_core::{BodyId, ColliderId, ConstraintId, JointId, State, limits};
 use surefoot_math::{Mat3, Pose, Quat, Vec3};
 
@@ -34,7 +35,7 @@ pub(crate) enum Drive {
 }
 
 /// A body as it is now.
-#[derive(Clone, Debug, State)]
+#[derive(CloneFields, Debug, State)]
 pub struct Body {
     pub(crate) body_type: BodyType,
     pub(crate) pose: Pose,

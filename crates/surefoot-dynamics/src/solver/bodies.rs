@@ -214,6 +214,20 @@ impl Bodies {
         self.kick(slots[1] as usize, arms[1], impulse.scaled(-1.0));
     }
 
+    /// The same without a torque.
+    #[inline(always)]
+    pub(super) fn push_apart(&mut self, slots: [u32; 2], arms: &[Vec3; 2], impulse: Vec3) {
+        let mut push = |slot: usize, arm: Vec3, impulse: Vec3| {
+            let (response, velocity) = (&self.responses[slot], &mut self.velocities[slot]);
+            if response.is_dynamic {
+                velocity.linear += response.inverse_mass * impulse;
+                velocity.angular += response.inverse_inertia * arm.cross(impulse);
+            }
+        };
+        push(slots[0] as usize, arms[0], impulse);
+        push(slots[1] as usize, arms[1], -impulse);
+    }
+
     #[inline(always)]
     fn kick(&mut self, slot: usize, arm: Vec3, impulse: Spatial) {
         let response = &self.responses[slot];

@@ -4,10 +4,13 @@
 
 use std::ops::{ControlFlow, Range};
 
+use smallvec::SmallVec;
 use surefoot_collision::internal::Group;
 use surefoot_collision::{Collider, Mobility};
+use surefoot_core::internal::Each;
 use surefoot_core::{BodyId, ColliderId};
 use surefoot_math::{Aabb, Vec3, max, min};
+use wide::f32x4;
 
 use super::awake_set::AwakeBody;
 use super::scene::Scene;
@@ -45,6 +48,25 @@ pub(super) struct Packets {
     /// Each seeker's place on a curve through space, and its index.
     order: Vec<(u64, u32)>,
     found: Vec<Party>,
+    /// Their bounds, four at a time.
+    lanes: Vec<Corners>,
+}
+
+/// Of four boxes, from a point near them, as the least x, y and z and then minus the greatest. Rounding keeps the order of
+/// numbers, so two boxes that meet still do.
+type Corners = [f32x4; 6];
+
+#[inline(always)]
+fn corners(bounds: &Aabb, origin: Vec3) -> [f32; 6] {
+    let (low, high) = (bounds.min - origin, origin - bounds.max);
+    [low.x, low.y, low.z, high.x, high.y, high.z].each(|value| value as f32)
+}
+
+/// A bit for each of four boxes that may meet one more.
+#[inline(always)]
+fn meeting(four: &Corners, other: &Corners) -> u32 {
+    let meets = |axis: usize| four[axis].simd_le(-other[axis + 3]) & four[axis + 3].simd_le(-other[axis]);
+    (meets(0) & meets(1) & meets(2)).to_bitmask()
 }
 
 impl Packets {
@@ -52,29 +74,41 @@ impl Packets {
     pub fn search(&mut self, scene: Scene<'_>, places: Range<usize>, mut visit: impl FnMut(&Party, &Party)) {
         meet_characters(scene, places.clone(), &mut visit);
         self.list_seekers(scene, places);
-        let Self { seekers, order, found } = self;
+        let Self { seekers, order, found, lanes } = self;
         for packet in order
             .chunk_by(|a, b| a.0 >> (3 * FINE_BITS) == b.0 >> (3 * FINE_BITS))
             .flat_map(|cell| cell.chunks(MAX_PACKET))
         {
             for group in Group::SOLID.into_iter().filter(|&group| scene.colliders.has_any(group)) {
                 let members = packet.iter().map(|&(_, index)| &seekers[index as usize]);
-                let members =
-                    members.filter_map(|(own, mask)| Some((own, *mask, region(scene, own, group)?)));
-                let (all, mask) =
-                    members.clone().fold((Aabb::EMPTY, 0), |(all, masks), (_, mask, region)| {
-                        (all.union(&region), masks | mask)
-                    });
+                let members: SmallVec<[_; MAX_PACKET]> = members
+                    .filter_map(|(own, mask)| Some((own, *mask, region(scene, own, group)?)))
+                    .collect();
+                let (all, mask) = members.iter().fold((Aabb::EMPTY, 0), |(all, masks), (_, mask, region)| {
+                    (all.union(region), masks | mask)
+                });
                 found.clear();
+                lanes.clear();
                 let _ = scene.colliders.search(group, &all, mask, |id, collider| {
+                    if found.len() % 4 == 0 {
+                        lanes.push([f32x4::splat(f32::INFINITY); 6]);
+                    }
+                    let four = lanes[found.len() / 4].iter_mut().zip(corners(&collider.bounds(), all.min));
+                    four.for_each(|(lanes, value)| lanes.as_mut_array()[found.len() % 4] = value);
                     found.push(Party::new(scene, id, collider));
                     ControlFlow::Continue(())
                 });
-                for (own, _, region) in members.take_while(|_| !found.is_empty()) {
-                    found
-                        .iter()
-                        .filter(|other| region.intersects(&other.bounds))
-                        .for_each(|other| visit(own, other));
+                for (own, _, region) in members.iter().take_while(|_| !found.is_empty()) {
+                    let wanted = corners(region, all.min).each(f32x4::splat);
+                    for (four, parties) in lanes.iter().zip(found.chunks(4)) {
+                        let mut met = meeting(four, &wanted);
+                        while let Some(other) = parties.get(met.trailing_zeros() as usize) {
+                            met &= met - 1;
+                            if other.body != own.body && region.intersects(&other.bounds) {
+                                visit(own, other);
+                            }
+                        }
+                    }
                 }
             }
         }

@@ -83,15 +83,16 @@ impl<'a> Viewpoint<'a> {
 
     /// Visits the parts of a collider at `frame` that `region` reaches, in no fixed order.
     #[inline]
-    pub fn for_each_part(
+    pub fn for_each_part<R: Region>(
         other: &Collider,
         frame: &Frame,
-        region: &impl Region,
+        region: &R,
         mut visit: impl FnMut(Seen) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         other.shape().for_each_part(region, |part, material, primitive| {
             // A mesh's tree has rounded boxes, which must not decide what is seen.
             if let Primitive::Triangle([a, b, c]) = primitive
+                && R::SHRINKS
                 && !region.reaches(&Aabb::new(a.min(b).min(c), a.max(b).max(c)))
             {
                 return ControlFlow::Continue(());

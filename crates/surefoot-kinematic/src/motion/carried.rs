@@ -99,7 +99,7 @@ impl<F: Figure> Motion<'_, F> {
     /// One part of each, in an order that no id decides where there are keys.
     fn moving_bodies_along(&mut self, way: Vec3) -> SmallVec<[Source; 8]> {
         let way = way.clamp_length(8.0 * self.near.mover.size());
-        self.near.cover(&self.near.mover.core_bounds(self.at).swept(way).grown(self.near.mover.reach));
+        self.near.cover(&self.near.mover.space(self.at, way));
         let mut found = SmallVec::<[Source; 8]>::new();
         for source in self.near.pieces().iter().map(|piece| piece.source) {
             if source.mobility != Mobility::Static && found.iter().all(|other| other.body != source.body) {

@@ -42,6 +42,9 @@ const LEVEL: f64 = 1e-9;
 /// A slide that makes less than this share of a move feels like a stall.
 const FAIR_PROGRESS: f64 = 0.6;
 
+/// A walk is expected to meet floor whose slope differs from its own by this. Where that is wrong, it gathers again.
+const BEND: f64 = 0.2;
+
 /// The normals of the walls and ceilings met so far.
 type Walls = SmallVec<[Vec3; MAX_TURNS + 2]>;
 
@@ -169,7 +172,7 @@ impl<'a, F: Figure> Motion<'a, F> {
         self.count_steps(start);
         let survey = request.orders.as_ref().map(|orders| self.survey(orders, carry));
         let drift = momentum.map(|(velocity, dt)| self.drift(velocity, dt)).unwrap_or_default();
-        self.report(drift, inertia, survey)
+        self.report(drift, inertia, survey.as_ref())
     }
 
     #[cold]
@@ -203,18 +206,22 @@ impl<'a, F: Figure> Motion<'a, F> {
 
     /// Gathers what an ordinary move needs. A step, a deep snap or a long move gathers more as it goes.
     fn gather(&mut self) {
-        let mover = &self.near.mover;
-        let way = self.wish.clamp_length(2.0 * mover.girth());
-        let mut space = mover.core_bounds(Vec3::ZERO).swept(way).grown(mover.reach + 0.02 * mover.girth());
-        let slope_room = way.x.abs() + way.z.abs();
-        space.min.y -= slope_room + self.tolerances().first_look();
-        space.max.y += slope_room;
-        self.near.gather_again(space);
+        let (mover, first_look) = (self.near.mover, self.tolerances().first_look());
+        let mut way = self.wish.clamp_length(2.0 * mover.girth());
+        let mut slope_room = way.x.abs() + way.z.abs();
         if let Some(ground) = self.character.ground() {
             // One from another machine may be a little short of a unit.
             let normal = self.to_local(ground.normal);
             self.near.likely_clear = if normal == Vec3::Y { normal } else { normal.normalize_or_zero() };
+            if self.is_floor(normal) && way.y <= 0.0 {
+                (way, slope_room) = (walk::lifted(way, normal), BEND * slope_room);
+            }
         }
+        let mut space = mover.space(Vec3::ZERO, way);
+        space.radius += first_look;
+        space.core.min.y -= slope_room + 0.5 * first_look;
+        space.core.max.y += slope_room + first_look;
+        self.near.gather_again(space);
     }
 
     fn first_footing(&mut self, was_shoved: bool) -> Option<Footing> {

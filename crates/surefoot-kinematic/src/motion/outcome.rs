@@ -80,13 +80,14 @@ impl<F: Figure> Motion<'_, F> {
         &mut self,
         (drift, drift_velocity): (Vec3, Vec3),
         inertia: Inertia,
-        survey: Option<Survey>,
+        survey: Option<&Survey>,
     ) -> Result<MoveReport> {
         let displacement = self.to_world(self.at);
         let position = self.character.state.position + displacement;
         check::position("the end of the move", position)?;
         let ground = self.footing.and_then(|footing| self.ground(&footing));
-        let mut report = MoveReport {
+        // Built in the caller's place, since it is large. Moving the lists would copy their whole capacity.
+        let mut report = Ok(MoveReport {
             state: CharacterState { position, ground, ..self.character.state },
             displacement,
             hit_wall: self.contacts.iter().any(|contact| contact.kind == SurfaceKind::Wall),
@@ -102,14 +103,18 @@ impl<F: Figure> Motion<'_, F> {
             inertia,
             pins: Vec::new(),
             shove_count: 0,
-            survey,
-        };
-        // Moving the lists would copy their whole capacity, and they are nearly always empty.
-        if !(self.contacts.is_empty() && self.waypoints.is_empty()) {
-            report.contacts.extend_from_slice(&self.contacts);
-            report.waypoints.extend_from_slice(&self.waypoints);
+            survey: None,
+        });
+        if let Ok(report) = &mut report {
+            if !(self.contacts.is_empty() && self.waypoints.is_empty()) {
+                report.contacts.extend_from_slice(&self.contacts);
+                report.waypoints.extend_from_slice(&self.waypoints);
+            }
+            if let Some(survey) = survey {
+                report.survey = Some(*survey);
+            }
         }
-        Ok(report)
+        report
     }
 
     #[inline]

@@ -153,5 +153,5 @@ fn move_options(table: &mut Table<'_>, registry: &Registry) -> Result<Action> {
     let options = fields!(table, Move::by(Vec3::ZERO), Move { snap, stairs, push, mask });
     let names: Vec<Value<'_>> = table.get("ignore")?.unwrap_or_default();
     let ignored = names.into_iter().map(|name| registry.find(name, &["body", "character", "collider"]));
-    Ok(Action::MoveOptions(options, ignored.collect::<Result<_>>()?))
+    Ok(Action::MoveOptions(Box::new(options), ignored.collect::<Result<_>>()?))
 }

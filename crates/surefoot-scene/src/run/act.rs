@@ -146,7 +146,7 @@ impl Runner {
             }
             Action::MoveOptions(options, ignored) => {
                 let colliders = ignored.iter().flat_map(|&object| self.colliders_of(object));
-                let options = colliders.fold(options.clone(), Move::without_collider);
+                let options = colliders.fold(Move::clone(options), Move::without_collider);
                 self.driver(index)?.move_options.clone_from(&options);
                 if self.world.controller(id).is_ok() {
                     self.world.set_move_options(id, options)

@@ -41,20 +41,24 @@ impl View {
 #[cfg(feature = "parallel")]
 mod parallel {
     use rayon::prelude::*;
-    use surefoot_collision::internal::WorkspacePool;
+    use surefoot_collision::internal::{Group, WorkspacePool};
     use surefoot_core::{BodyId, CharacterId, Result};
     use surefoot_kinematic::{Move, MoveReport};
     use surefoot_math::Aabb;
 
     use crate::View;
 
-    /// Enough moves to be worth waking threads for, and few enough that most do not meet.
+    /// Few enough moves that most do not meet, where they can.
     const ROUND: usize = 256;
+    /// Where they cannot, as many as leave their reports in the cache.
+    const LONG_ROUND: usize = 1024;
 
     /// What the moves committed in this round have changed.
     #[derive(Default)]
     struct Changes {
-        characters: Vec<CharacterId>,
+        /// By a character's index, the last round in which it moved.
+        rounds: Vec<usize>,
+        round: usize,
         places: Vec<Aabb>,
         layers: u64,
     }
@@ -67,21 +71,33 @@ mod parallel {
             }
         }
 
-        /// The character's capsule was within `earlier` before its move.
-        fn add(&mut self, view: &View, id: CharacterId, report: &MoveReport, earlier: Aabb) {
-            self.characters.push(id);
-            self.add_body(view, view.characters[id].body(), earlier);
+        fn commit(&mut self, view: &mut View, id: CharacterId, report: &MoveReport, can_meet: bool) {
+            self.rounds[id.index() as usize] = self.round;
+            if !can_meet {
+                return view.commit_move(id, report);
+            }
+            let body = view.characters[id].body();
+            let earlier =
+                view.body(body).map_or(Aabb::EMPTY, |body| view.colliders[body.colliders()[0]].bounds());
+            view.commit_move(id, report);
+            self.add_body(view, body, earlier);
             for contact in report.contacts().iter().filter(|contact| contact.push.is_some()) {
                 self.add_body(view, contact.body, Aabb::EMPTY);
             }
         }
 
         fn spoil(&self, view: &View, id: CharacterId, request: &Move, report: &MoveReport) -> bool {
-            let mask = request.mask.unwrap_or(view.characters[id].character.settings().mask);
-            let searched = report.searched();
-            self.characters.contains(&id)
-                || (mask & self.layers != 0 && self.places.iter().any(|place| place.intersects(&searched)))
+            let is_near =
+                || self.places.iter().fold(false, |any, place| any | place.intersects(&report.searched()));
+            self.rounds[id.index() as usize] == self.round
+                || (self.layers != 0 && mask(view, id, request) & self.layers != 0 && is_near())
         }
+    }
+
+    fn mask(view: &View, id: CharacterId, request: &Move) -> u64 {
+        request
+            .mask
+            .unwrap_or_else(|| view.characters.find(id).map_or(0, |entry| entry.character.settings().mask))
     }
 
     pub(super) fn make_moves(
@@ -90,33 +106,25 @@ mod parallel {
         moves: &[(CharacterId, Move)],
         reports: &mut Vec<Result<MoveReport>>,
     ) {
-        let (mut plans, mut changes) = (Vec::new(), Changes::default());
-        for round in moves.chunks(ROUND) {
-            round
-                .par_iter()
-                .with_min_len(16)
-                .map_init(
-                    || movers.lend(),
-                    |workspace, (id, request)| view.plan_move(workspace, *id, request),
-                )
-                .collect_into_vec(&mut plans);
-            for ((id, request), plan) in round.iter().zip(plans.drain(..)) {
-                let plan = match plan {
-                    Ok(report) if !changes.spoil(view, *id, request, &report) => Ok(report),
-                    _ => view.plan_move(movers.get_mut(), *id, request),
-                };
-                let capsule =
-                    view.character_body(*id).and_then(|body| view.collider(view.body(body)?.colliders()[0]));
-                let earlier = capsule.map_or(Aabb::EMPTY, |capsule| capsule.bounds());
-                if let Ok(report) = &plan {
-                    view.commit_move(*id, report);
-                    changes.add(view, *id, report, earlier);
-                }
-                reports.push(plan);
-            }
-            changes.characters.clear();
+        let masks = moves.iter().fold(0, |all, (id, request)| all | mask(view, *id, request));
+        let can_meet = [Group::Moving, Group::Characters]
+            .into_iter()
+            .any(|group| view.colliders.has_any_on(group, masks));
+        let mut changes = Changes { rounds: vec![0; view.characters.slot_count()], ..Changes::default() };
+        for round in moves.chunks(if can_meet { ROUND } else { LONG_ROUND }) {
+            let start = reports.len();
+            reports.par_extend(round.par_iter().with_min_len(16).map_init(
+                || movers.lend(),
+                |workspace, (id, request)| view.plan_move(workspace, *id, request),
+            ));
             changes.places.clear();
-            changes.layers = 0;
+            (changes.round, changes.layers) = (changes.round + 1, 0);
+            for ((id, request), plan) in round.iter().zip(&mut reports[start..]) {
+                if plan.as_ref().map_or(true, |report| changes.spoil(view, *id, request, report)) {
+                    *plan = view.plan_move(movers.get_mut(), *id, request);
+                }
+                plan.iter().for_each(|report| changes.commit(view, *id, report, can_meet));
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ mod trail;
 pub(crate) use carry::Rider;
 pub(crate) use contact::{Burdens, ContactWorkspace};
 pub(crate) use pilot::{PilotWorkspace, Pilots, Rank, rank};
-use surefoot_core::internal::Arena;
+use surefoot_core::internal::{Arena, CloneFields};
 use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State, Writer};
 use surefoot_kinematic::{Bodies, Character};
 use surefoot_math::{Pose, Vec3};
@@ -20,7 +20,7 @@ use trail::Trail;
 use crate::View;
 use crate::owners::BodyOwner;
 
-#[derive(Clone, Debug)]
+#[derive(CloneFields, Debug)]
 pub(crate) struct Entry {
     pub character: Character,
     pub enabled: bool,

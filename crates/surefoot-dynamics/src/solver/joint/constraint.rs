@@ -29,6 +29,9 @@ const STRAIN: f64 = 0.004;
 /// A turn counts as the move of a point this far out, in metres.
 const STRAIN_ARM: f64 = 0.2;
 
+/// A limit that is nearer than this, in metres or radians, is solved however slowly it is approached.
+const NEAR_LIMIT: f64 = 0.01;
+
 /// With this, a mass that is kept is within about a tenth of the true one.
 const STALE_MASS: f64 = 0.01;
 
@@ -80,6 +83,11 @@ impl JointConstraint {
         }
     }
 
+    #[inline(always)]
+    pub fn is_only_a_pin(&self) -> bool {
+        self.is_pinned && self.rows.is_empty() && self.pose.is_none()
+    }
+
     #[inline]
     pub fn rows(&self) -> Range<usize> {
         self.rows.start as usize..self.rows.end as usize
@@ -114,8 +122,7 @@ impl JointConstraint {
         if self.is_pinned {
             (self.error.linear, self.lock.linear) = (gap, held.linear);
             let responses = slots.each(|slot| &bodies.responses[slot]);
-            if !(has_moved && rows.is_empty() && self.pose.is_none() && self.pin_mass_holds(responses, turns))
-            {
+            if !(has_moved && self.is_only_a_pin() && self.pin_mass_holds(responses, turns)) {
                 self.pin_mass = pin_mass(responses, &self.arms);
             }
         }
@@ -153,10 +160,28 @@ impl JointConstraint {
         !(responses[0].has_changed || responses[1].has_changed) && first + second < STALE_MASS * least
     }
 
+    #[inline(always)]
     fn aim_row(&self, row: &mut Row, earlier: &[Row], frames: &Frames, bodies: &Bodies) {
-        let respond = |impulse: Spatial| bodies.response(self.slots, &self.arms, impulse);
-        row.direction = frames.direction(row.axis.coordinate);
-        let effect = respond(row.direction);
+        // An axis's spring, motor and limits follow each other, and share what they measure.
+        let twin = earlier
+            .last()
+            .filter(|twin| !twin.axis.is_locked() && twin.axis.coordinate == row.axis.coordinate);
+        row.direction = twin.map_or_else(|| frames.direction(row.axis.coordinate), |twin| twin.direction);
+        if let Some(twin) = twin.filter(|twin| twin.axis.limits.is_some()) {
+            (row.position, row.room) = (twin.position, twin.room);
+        } else if row.axis.limits.is_some() || matches!(row.axis.goal, Goal::Spring { .. }) {
+            let [least, greatest] = row.axis.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
+            row.position = frames.position(row.axis.coordinate);
+            row.room = [row.position - least, greatest - row.position];
+        }
+        row.is_reduced = false;
+        if row.impulse != 0.0 || !matches!(row.axis.goal, Goal::LowerLimit | Goal::UpperLimit) {
+            self.reduce(row, earlier, bodies);
+        }
+    }
+
+    fn reduce(&self, row: &mut Row, earlier: &[Row], bodies: &Bodies) {
+        let effect = bodies.response(self.slots, &self.arms, row.direction);
         row.reduced =
             Spatial { linear: row.direction.linear - self.pin_mass * effect.linear, ..row.direction };
         for lock in earlier.iter().filter(|row| row.axis.is_locked()) {
@@ -166,13 +191,45 @@ impl JointConstraint {
         row.mass = Some(1.0 / response)
             .filter(|mass| response > REDUNDANT * alone && mass.is_finite())
             .unwrap_or(0.0);
+        row.is_reduced = true;
         if row.mass == 0.0 {
             row.impulse = 0.0;
         }
-        if row.axis.limits.is_some() || matches!(row.axis.goal, Goal::Spring { .. }) {
-            let [least, greatest] = row.axis.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
-            row.position = frames.position(row.axis.coordinate);
-            row.room = [row.position - least, greatest - row.position];
+    }
+
+    /// Whether a limit that bears no load would be more than half reached in this substep.
+    #[inline(always)]
+    fn nears(&self, limit: &Row, bodies: &Bodies, h: f64) -> bool {
+        let way = h * limit.direction.dot(Bodies::relative(&bodies.velocities, self.slots, &self.arms));
+        if matches!(limit.axis.goal, Goal::LowerLimit) {
+            limit.room[0] < max(-2.0 * way, NEAR_LIMIT)
+        } else {
+            limit.room[1] < max(2.0 * way, NEAR_LIMIT)
+        }
+    }
+
+    /// All that a ball joint without drives does in a pass.
+    #[inline(always)]
+    pub fn solve_pin(&mut self, bodies: &mut Bodies, pass: Pass, context: &StepContext) {
+        if pass == Pass::WarmStart {
+            return bodies.push_apart(self.slots, &self.arms, self.lock.linear);
+        }
+        if !self.is_direct {
+            let (velocity, soft) =
+                (Bodies::relative(&bodies.velocities, self.slots, &self.arms).linear, context.joint);
+            let impulse = match pass {
+                Pass::Solve => {
+                    (self.pin_mass * (velocity + self.error.linear * soft.rate)
+                        + self.lock.linear * soft.leak)
+                        * (-1.0 / (1.0 + soft.leak))
+                }
+                _ => -(self.pin_mass * velocity),
+            };
+            self.lock.linear += impulse;
+            bodies.push_apart(self.slots, &self.arms, impulse);
+        }
+        if pass == Pass::Relax {
+            self.total.linear += self.lock.linear;
         }
     }
 
@@ -211,7 +268,7 @@ impl JointConstraint {
                 velocity = velocity.plus(self.error, soft.rate);
             }
             let mut impulse = Spatial { linear: -(self.pin_mass * velocity.linear), angular: Vec3::ZERO };
-            for row in locks {
+            for row in &*locks {
                 impulse = impulse.plus(row.reduced, -row.mass * row.reduced.dot(velocity));
             }
             if pass == Pass::Solve {
@@ -220,7 +277,14 @@ impl JointConstraint {
             self.lock = self.lock.plus(impulse, 1.0);
             bodies.apply(self.slots, &self.arms, impulse);
         }
-        drives.iter_mut().for_each(|row| self.drive(row, bodies, pass, context));
+        for row in drives.iter_mut() {
+            if !row.is_reduced && self.nears(row, bodies, context.h) {
+                self.reduce(row, locks, bodies);
+            }
+            if row.is_reduced {
+                self.drive(row, bodies, pass, context);
+            }
+        }
         if pass == Pass::Relax {
             self.total = drives
                 .iter()

@@ -136,6 +136,9 @@ impl Joints {
     #[inline(always)]
     pub fn solve(&mut self, index: u32, bodies: &mut Bodies, pass: Pass, context: &StepContext) {
         let joint = &mut self.joints[index as usize];
+        if joint.is_only_a_pin() {
+            return joint.solve_pin(bodies, pass, context);
+        }
         let rows = &mut self.rows[joint.rows()];
         if let Some(pose) = joint.pose.map(|pose| &mut self.poses[pose as usize]) {
             match pass {

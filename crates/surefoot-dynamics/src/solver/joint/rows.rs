@@ -82,6 +82,8 @@ pub(super) struct Row {
     pub reduced: Spatial,
     /// Along `reduced`. It is zero for a row that only repeats the locks before it.
     pub mass: f64,
+    /// Whether those two are up to date. A limit needs them only when it is about to be met.
+    pub is_reduced: bool,
     /// Where the joint is along it, if it has limits or a spring.
     pub position: f64,
     /// How far the joint may go backward and forward along it before it meets a limit.
@@ -100,6 +102,7 @@ impl Row {
             direction,
             reduced,
             mass: 0.0,
+            is_reduced: false,
             position: 0.0,
             room: [f64::INFINITY; 2],
             impulse,

@@ -4,6 +4,7 @@
 //! light link under a great load that spring swings faster than a substep can follow. Tournier and others name the term
 //! in "Stable Constrained Dynamics" (2015). As Andrews, Teichmann and Kry do (2017), this damps only the excess.
 
+use surefoot_core::internal::Each;
 use surefoot_math::Mat3;
 
 use super::JointConstraint;
@@ -77,9 +78,9 @@ impl GeometricStiffness {
 fn held(joint: &JointConstraint, side: usize, bodies: &Bodies) -> f64 {
     /// A neighbour that gives way this many times less counts for half. One like itself may zigzag along.
     const FAR: f64 = 10.0;
-    let [own, other] = [side, 1 - side].map(|side| joint.slots[side] as usize);
+    let [own, other] = [side, 1 - side].each(|side| joint.slots[side] as usize);
     let Mat3 { x, y, z } = bodies.motions[other].inverse_inertia;
-    let [own, other] = [own, other].map(|slot| bodies.responses[slot].inverse_mass.max_element());
+    let [own, other] = [own, other].each(|slot| bodies.responses[slot].inverse_mass.max_element());
     let give = other + (x.x + y.y + z.z) * joint.arms[1 - side].length_squared();
     joint.arms[side].length_squared() / (own + FAR * give)
 }
