@@ -38,6 +38,8 @@ queries! {
     fn cast_mover(mover: Mover, translation: impl Into<Vec3>) -> Option<Hit>;
     /// A plane for each distinct surface within `margin` of a capsule.
     fn collide_mover(mover: Mover, margin: f64) -> Vec<MoverPlane>;
+    /// The first thing that each of many rays meets, as an origin and a translation. `hits` gets one entry for each.
+    fn cast_rays(rays: &[(Vec3, Vec3)], hits: &mut Vec<Option<Hit>>) -> ();
     /// The first thing that any convex shape would go into, passing what it only grazes.
     fn cast_shape_mover(shape: &Shape, pose: Pose, translation: impl Into<Vec3>) -> Option<Hit>;
     /// A plane for each distinct surface within `margin` of any convex shape.

@@ -3,6 +3,7 @@
 mod game;
 mod growth;
 mod idle;
+mod shapes;
 mod threads;
 mod voxels;
 
@@ -24,6 +25,8 @@ enum Measure {
     Idle,
     /// A voxel edit with a snapshot and a hash, in a small world and a large one
     Voxels,
+    /// A move of a cylinder and of a box, beside a capsule's
+    Shapes,
     /// The gain from a second thread
     Threads,
     /// Time and memory with ten times the characters, the triangles and the bodies
@@ -53,6 +56,7 @@ fn main() -> Result {
             match measure {
                 Measure::Idle => idle::measure()?,
                 Measure::Voxels => voxels::measure()?,
+                Measure::Shapes => shapes::measure()?,
                 Measure::Threads => threads::measure()?,
                 Measure::Growth => growth::measure(),
             }

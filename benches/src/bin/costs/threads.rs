@@ -7,7 +7,7 @@ use crate::{Result, medians, print_row};
 pub fn measure() -> Result {
     let pools =
         [ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().num_threads(2).build()?];
-    for scene in [Scene::Terrain, Scene::Crowd, Scene::Match, Scene::Pile] {
+    for scene in [Scene::Terrain, Scene::Crowd, Scene::Match, Scene::Pile, Scene::Rubble] {
         let description = scene.describe(Size::STANDARD);
         let mut games = [Game::new(&description), Game::new(&description)];
         let ticks = medians(description.ticks as usize, |game| pools[game].install(|| games[game].tick()));

@@ -8,7 +8,7 @@ use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
 
 use super::neighborhood::{Neighborhood, Piece, Source};
 use super::shape::Core;
-use super::static_cache::{CachedPart, has_cells};
+use super::static_cache::CachedPart;
 use crate::colliders::Group;
 use crate::convex::{Convex, Frame, Primitive};
 use crate::shape::{Padded, Region};
@@ -114,7 +114,7 @@ impl<C: Core> Neighborhood<'_, C> {
     }
 
     #[inline]
-    fn add_cached(&mut self, id: ColliderId, collider: &Collider, parts: &[CachedPart]) {
+    fn add_cached(&mut self, id: ColliderId, collider: &Collider, parts: Option<&[CachedPart]>) {
         if !self.filter.accepts(id, collider) {
             return;
         }
@@ -122,14 +122,19 @@ impl<C: Core> Neighborhood<'_, C> {
         if let Some(whole) = collider.shape().primitive() {
             return self.add(id, collider, &placed, (Part::Whole, None), whole);
         }
-        if !has_cells(collider) {
+        let Some(parts) = parts else {
             let _ = self.add_parts(id, collider, &placed, usize::MAX);
             return;
-        }
-        let region = self.covered_in(&placed);
-        for cached in parts {
-            if let Some(primitive) = cached.primitive_within(&region) {
-                self.add(id, collider, &placed, (cached.part, cached.material), primitive);
+        };
+        let (region, is_plain) = (self.covered_in(&placed), is_plain(collider, &placed));
+        for cached @ &CachedPart { part, material, .. } in parts {
+            match cached.primitive_within(&region) {
+                Some(Primitive::Triangle(corners)) if is_plain => {
+                    let source = Source::of(id, collider, part, material.unwrap_or_default());
+                    self.pieces.push(Piece::new(source, Convex::shifted_triangle(corners, placed.origin)));
+                }
+                Some(primitive) => self.add(id, collider, &placed, (part, material), primitive),
+                None => {}
             }
         }
     }
@@ -146,10 +151,8 @@ impl<C: Core> Neighborhood<'_, C> {
         let is_full = |pieces: &[Piece]| {
             if pieces.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        // Most of a level is this case, which is worth a loop of its own.
         if let ShapeKind::Mesh(mesh) = collider.shape().kind()
-            && placed.axes == Mat3::IDENTITY
-            && !collider.def().one_way
+            && is_plain(collider, placed)
         {
             let (pieces, source) = (&mut self.pieces, Source::of(id, collider, Part::Whole, 0));
             return mesh.for_each_triangle(
@@ -158,7 +161,7 @@ impl<C: Core> Neighborhood<'_, C> {
                 |index, corners| {
                     let source =
                         Source { part: Part::Triangle(index), material: mesh.material(index), ..source };
-                    push(pieces, source, || Convex::shifted_triangle(corners, placed.origin));
+                    pieces.push(Piece::new(source, Convex::shifted_triangle(corners, placed.origin)));
                     is_full(pieces)
                 },
             );
@@ -201,7 +204,7 @@ impl<C: Core> Neighborhood<'_, C> {
             || convex.is_under(self.frame.rotation.inverse() * (owner.pose.rotation * Vec3::Y), lowest)
         {
             let source = Source::of(id, collider, part, material.unwrap_or(def.material.index));
-            push(&mut self.pieces, source, || convex);
+            self.pieces.push(Piece::new(source, convex));
         }
     }
 }
@@ -214,14 +217,15 @@ impl Source {
     }
 }
 
-/// Builds a piece in its place. `Vec::push` would build it aside and copy it.
+impl Piece {
+    #[inline(always)]
+    fn new(source: Source, convex: Convex) -> Self {
+        Self { bounds: convex.bounds(), convex, source, last: Cell::new(None) }
+    }
+}
+
+/// Most of a level is not turned and blocks from all sides, and its triangles take a short cut.
 #[inline(always)]
-fn push(pieces: &mut Vec<Piece>, source: Source, convex: impl FnOnce() -> Convex) {
-    pieces.extend(std::iter::once_with(
-        #[inline(always)]
-        || {
-            let convex = convex();
-            Piece { bounds: convex.bounds(), convex, source, last: Cell::new(None) }
-        },
-    ));
+fn is_plain(collider: &Collider, placed: &Frame) -> bool {
+    placed.axes == Mat3::IDENTITY && !collider.def().one_way
 }

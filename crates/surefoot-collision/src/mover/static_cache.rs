@@ -16,7 +16,10 @@ use crate::shape::{Padded, Region};
 use crate::{Collider, Colliders, Part, ShapeKind};
 
 /// More parts than this are quicker to search for than to sift.
-const MAX_PARTS: usize = 128;
+const MAX_PARTS: usize = 64;
+const MAX_COLLIDERS: usize = 128;
+/// A mesh of up to this many triangles stays in the processor's cache, and its own tree is then quicker than a list.
+const SMALL_MESH: usize = 1 << 14;
 /// What is kept reaches this share of the mover's width further on every side,
 const MARGIN: f64 = 0.2;
 /// and this many widths further the way that it is going.
@@ -54,8 +57,8 @@ pub(super) struct StaticCache {
     /// Where the mover was when this was filled.
     center: Vec3,
     is_whole: bool,
-    /// Each with its bounds, and the end of its run of `parts`. A mesh or a convex one has none.
-    colliders: Vec<(ColliderId, Aabb, usize)>,
+    /// Each with its bounds, and the end of its run of `parts` if those are kept.
+    colliders: Vec<(ColliderId, Aabb, Option<u32>)>,
     parts: Vec<CachedPart>,
 }
 
@@ -71,16 +74,16 @@ impl StaticCache {
         self.is_whole.then_some(self)
     }
 
-    /// The colliders whose bounds meet `region`, each with its parts.
+    /// The colliders whose bounds meet `region`, each with its parts if those are kept.
     #[inline]
     pub fn colliders_within<'a>(
         &'a self,
         region: &'a Aabb,
-    ) -> impl Iterator<Item = (ColliderId, &'a [CachedPart])> {
+    ) -> impl Iterator<Item = (ColliderId, Option<&'a [CachedPart]>)> {
         let mut start = 0;
         self.colliders.iter().filter_map(move |(id, bounds, end)| {
-            let parts = std::mem::replace(&mut start, *end)..*end;
-            bounds.intersects(region).then(|| (*id, &self.parts[parts]))
+            let parts = end.map(|end| std::mem::replace(&mut start, end as usize)..end as usize);
+            bounds.intersects(region).then(|| (*id, parts.map(|parts| &self.parts[parts])))
         })
     }
 
@@ -101,32 +104,32 @@ impl StaticCache {
     }
 
     fn keep(&mut self, id: ColliderId, collider: &Collider) -> ControlFlow<()> {
-        if has_cells(collider) {
-            self.keep_cells(collider)?;
-        }
-        self.colliders.push((id, collider.bounds(), self.parts.len()));
-        if self.colliders.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let start = self.parts.len();
+        let is_kept = is_worth_keeping(collider) && self.keep_parts(collider).is_continue();
+        self.parts.truncate(if is_kept { usize::MAX } else { start });
+        self.colliders.push((id, collider.bounds(), is_kept.then_some(self.parts.len() as u32)));
+        if self.colliders.len() < MAX_COLLIDERS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
-    fn keep_cells(&mut self, collider: &Collider) -> ControlFlow<()> {
+    fn keep_parts(&mut self, collider: &Collider) -> ControlFlow<()> {
         let region = Frame::from(collider.pose()).bounds_to_local(&self.bounds);
+        self.parts.reserve(32_usize.saturating_sub(self.parts.len()));
         collider.shape().for_each_part(&region, |part, material, primitive| {
             let points = match primitive {
+                _ if self.parts.len() == MAX_PARTS => return ControlFlow::Break(()),
                 Primitive::Triangle(corners) => corners,
                 Primitive::Cuboid { center, half_extents } => [center, half_extents, Vec3::ZERO],
                 _ => return ControlFlow::Break(()),
             };
-            if self.parts.is_empty() {
-                self.parts.reserve(32);
-            }
             self.parts.push(CachedPart { part, material, points });
-            if self.parts.len() < MAX_PARTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            ControlFlow::Continue(())
         })
     }
 }
 
-/// Whether its parts are kept. A mesh's own tree finds triangles faster than a list of them could be kept up.
-#[inline]
-pub(super) fn has_cells(collider: &Collider) -> bool {
-    matches!(collider.shape().kind(), ShapeKind::HeightField(_) | ShapeKind::Voxels(_))
+fn is_worth_keeping(collider: &Collider) -> bool {
+    match collider.shape().kind() {
+        ShapeKind::Mesh(mesh) => mesh.triangles().len() > SMALL_MESH,
+        _ => !collider.shape().is_convex(),
+    }
 }

@@ -14,6 +14,14 @@ use crate::{Colliders, Filter, Shape, parry};
 /// What a test against one part finds: the fraction, and the point and the normal in the caster's frame.
 type Contact = (f64, Vec3, Vec3);
 
+/// Where a collider stands in the caster's frame, and the cast's way in the collider's.
+struct Placement {
+    pose: Pose,
+    frame: Frame,
+    start: Vec3,
+    way: Vec3,
+}
+
 /// A box that travels from a place. The caster's frame has that place as its origin.
 struct Cast {
     from: Pose,
@@ -39,22 +47,24 @@ impl Cast {
         &self,
         colliders: &Colliders,
         filter: &Filter<'_>,
-        test: impl Fn(Primitive<'_>, Pose, Vec3) -> Option<Contact>,
+        test: impl Fn(Primitive<'_>, &Placement, Vec3) -> Option<Contact>,
         mut found: impl FnMut(Hit) -> f64,
     ) {
         let (wanted, length) = (Cell::new(1.0), self.translation.length());
         let local_translation = self.from.rotation.inverse() * self.translation;
         let in_world = Corridor::new(self.bounds.transformed(self.from), self.translation, &wanted);
         let _ = colliders.search_filtered(&in_world, filter, |id, collider| {
-            let placed = collider.pose.relative_to(self.from);
-            let frame = Frame::from(placed);
-            let in_shape = Corridor::new(
-                frame.bounds_to_local(&self.bounds),
-                frame.axes.transpose_mul(local_translation),
-                &wanted,
-            );
+            let pose = collider.pose.relative_to(self.from);
+            let frame = Frame::from(pose);
+            let placed = Placement {
+                pose,
+                frame,
+                start: frame.to_local(Vec3::ZERO),
+                way: frame.axes.transpose_mul(local_translation),
+            };
+            let in_shape = Corridor::new(frame.bounds_to_local(&self.bounds), placed.way, &wanted);
             collider.shape().for_each_part(&in_shape, |part, material, primitive| {
-                if let Some((fraction, point, normal)) = test(primitive, placed, local_translation) {
+                if let Some((fraction, point, normal)) = test(primitive, &placed, local_translation) {
                     let source = Overlap::new(id, collider, part, material);
                     let hit = source.hit(
                         self.from * point,
@@ -74,7 +84,7 @@ impl Cast {
         &self,
         colliders: &Colliders,
         filter: &Filter<'_>,
-        test: impl Fn(Primitive<'_>, Pose, Vec3) -> Option<Contact>,
+        test: impl Fn(Primitive<'_>, &Placement, Vec3) -> Option<Contact>,
     ) -> Option<Hit> {
         let mut nearest = None;
         self.run(colliders, filter, test, |hit| {
@@ -88,9 +98,23 @@ impl Cast {
 /// More than the error in the distance of any hit, in metres.
 const TIE: f64 = 1e-2;
 
-fn test_ray(part: Primitive<'_>, pose: Pose, translation: Vec3) -> Option<Contact> {
-    let (fraction, normal) = part.placed(&pose.into()).cast_ray(Vec3::ZERO, translation)?;
+#[inline(always)]
+fn test_ray(part: Primitive<'_>, placed: &Placement, translation: Vec3) -> Option<Contact> {
+    if matches!(part, Primitive::Triangle(corners) if passes_clear(corners, placed.start, placed.way)) {
+        return None;
+    }
+    let (fraction, normal) = part.placed(&placed.frame).cast_ray(Vec3::ZERO, translation)?;
     Some((fraction, translation * fraction, normal))
+}
+
+/// Whether a line goes by a triangle, well outside one edge and inside another. Most that enter its box do.
+#[inline(always)]
+fn passes_clear([a, b, c]: [Vec3; 3], start: Vec3, way: Vec3) -> bool {
+    let (a, b, c) = (a - start, b - start, c - start);
+    let sides = Vec3::new(way.dot(a.cross(b)), way.dot(b.cross(c)), way.dot(c.cross(a)));
+    let reach = a.abs().max(b.abs()).max(c.abs()).max_element();
+    let doubt = way.abs().max_element() * reach * (1e-8 * reach + 1e-12 * start.abs().max_element());
+    (sides.min_element() < -doubt) & (sides.max_element() > doubt)
 }
 
 /// Spheres and capsules take the character's own sweep, which is exact at any scale.
@@ -98,10 +122,10 @@ fn test_round(
     half_height: f64,
     radius: f64,
     part: Primitive<'_>,
-    pose: Pose,
+    placed: &Placement,
     translation: Vec3,
 ) -> Option<Contact> {
-    let convex = part.placed(&pose.into());
+    let convex = part.placed(&placed.frame);
     let near = convex.proximity(Vec3::ZERO, half_height);
     let probe = crate::mover::sweep::Probe::exact(half_height, radius);
     if near.distance < radius - probe.tolerances.graze {
@@ -144,6 +168,20 @@ impl Colliders {
         Ok(Cast::ray(origin.into(), translation.into())?.nearest(self, &filter, test_ray))
     }
 
+    /// Casts many rays, each an origin and a translation, as [`cast_ray`](Self::cast_ray) does. `hits` is cleared, and gets
+    /// one entry for each. If one ray is refused, it is left empty.
+    pub fn cast_rays(
+        &self,
+        rays: &[(Vec3, Vec3)],
+        hits: &mut Vec<Option<Hit>>,
+        filter: Filter<'_>,
+    ) -> Result<()> {
+        hits.clear();
+        let cast =
+            |&(origin, translation)| self.cast_ray(origin, translation, filter).map(|hit| hits.push(hit));
+        rays.iter().try_for_each(cast).inspect_err(|_| hits.clear())
+    }
+
     /// Every collider, triangle and voxel that a ray meets, the nearest first.
     pub fn cast_ray_all(
         &self,
@@ -171,12 +209,12 @@ impl Colliders {
     ) -> Result<Option<Hit>> {
         let caster = convex(shape)?;
         let cast = Cast::new(check::pose(pose)?, shape.bounds(), translation.into())?;
-        Ok(cast.nearest(self, &filter, |part, pose, translation| match caster {
-            Primitive::Sphere { radius } => test_round(0.0, radius, part, pose, translation),
+        Ok(cast.nearest(self, &filter, |part, placed, translation| match caster {
+            Primitive::Sphere { radius } => test_round(0.0, radius, part, placed, translation),
             Primitive::Capsule { radius, half_height } => {
-                test_round(half_height, radius, part, pose, translation)
+                test_round(half_height, radius, part, placed, translation)
             }
-            _ => test_general(caster, part, pose, translation),
+            _ => test_general(caster, part, placed.pose, translation),
         }))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
+use surefoot_core::internal::Each;
 use surefoot_math::{Aabb, Vec3};
 use wide::f32x4;
 
@@ -37,7 +38,7 @@ impl Bounds {
 
     /// Half its surface area: how likely a search is to enter it.
     fn area(self) -> f64 {
-        let [x, y, z, _] = (self.max - self.min).fast_max(f32x4::ZERO).to_array().map(f64::from);
+        let [x, y, z, _] = (self.max - self.min).fast_max(f32x4::ZERO).to_array().each(f64::from);
         x * y + y * z + z * x
     }
 }
@@ -49,7 +50,7 @@ struct Item {
 
 pub(super) fn nodes(items: impl Iterator<Item = (u32, Aabb)>, center: Vec3) -> Vec<Node> {
     let corner = |point: Vec3, outward: fn(f32) -> f32| {
-        let [x, y, z] = (point - center).to_array().map(|value| outward(value as f32));
+        let [x, y, z] = (point - center).to_array().each(|value| outward(value as f32));
         f32x4::from_array([x, y, z, 0.0])
     };
     let mut items = Vec::from_iter(items.map(|(number, bounds)| Item {
@@ -107,7 +108,7 @@ fn split_by_area(items: &mut [Item]) -> Option<usize> {
     let (count, size) = (BINS.min(items.len()), spread.max - spread.min);
     let scale = f32x4::splat(count as f32) / size.fast_max(f32x4::splat(1e-30));
     let bins_of = |item: &Item| {
-        ((item.bounds.middle() - spread.min) * scale).to_array().map(|bin| (bin as usize).min(count - 1))
+        ((item.bounds.middle() - spread.min) * scale).to_array().each(|bin| (bin as usize).min(count - 1))
     };
 
     let mut bins = [[(Bounds::EMPTY, 0_u32); BINS]; 3];

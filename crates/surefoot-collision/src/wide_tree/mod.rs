@@ -11,6 +11,7 @@ use std::ops::ControlFlow;
 
 pub use sieve::{Around, Nearest, Sieve, Slabs};
 use smallvec::SmallVec;
+use surefoot_core::internal::Each;
 use surefoot_math::{Aabb, Vec3};
 use wide::f32x4;
 
@@ -59,7 +60,7 @@ impl WideTree {
             .max(-reach)
             .min(reach)
             .to_array()
-            .map(|value| f32x4::splat(value as f32))
+            .each(|value| f32x4::splat(value as f32))
     }
 
     /// Visits the items that a sieve lets through, the nearer first if it tells that.

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use surefoot_core::internal::Each;
 use surefoot_math::{Aabb, Vec3, max, min};
 use wide::f32x4;
 
@@ -87,14 +88,14 @@ impl<'a> Slabs<'a> {
         let trailing = |axis: usize| if direction[axis] > 0.0 { moved.min[axis] } else { moved.max[axis] };
         let leading = |axis: usize| if direction[axis] > 0.0 { moved.max[axis] } else { moved.min[axis] };
         let from_center =
-            |corner: Vec3| (corner - tree.bounds.center()).to_array().map(|it| f32x4::splat(it as f32));
+            |corner: Vec3| (corner - tree.bounds.center()).to_array().each(|it| f32x4::splat(it as f32));
         Some(Self {
-            entries: direction.to_array().map(|part| usize::from(part < 0.0)),
+            entries: direction.to_array().each(|part| usize::from(part < 0.0)),
             corners: [
-                from_center([0, 1, 2].map(leading).into()),
-                from_center([0, 1, 2].map(trailing).into()),
+                from_center([0, 1, 2].each(leading).into()),
+                from_center([0, 1, 2].each(trailing).into()),
             ],
-            slowness: slowness.to_array().map(|part| f32x4::splat(part as f32)),
+            slowness: slowness.to_array().each(|part| f32x4::splat(part as f32)),
             fraction,
             arrival: way,
             speed: speed * (1.0 + 1e-12),

@@ -65,6 +65,9 @@ proptest! {
             let (from, way) = (Vec3::splat(9.0), collider.pose().position - Vec3::splat(9.0));
             let hits = level.cast_ray_all(from, way, all()).unwrap();
             prop_assert_eq!(copy.cast_ray(from, way, all()).unwrap(), hits.first().copied());
+            let mut batch = vec![None];
+            copy.cast_rays(&[(from, way); 2], &mut batch, all()).unwrap();
+            prop_assert_eq!(batch, [hits.first().copied(); 2]);
         }
     }
 }
@@ -88,5 +91,30 @@ fn thousands_of_colliders_in_one_spot_or_one_row_are_all_found() {
         let level =
             level(Pose::IDENTITY, (0..5000).map(|i| ball.clone().at([f64::from(i) * spacing, 0.0, 0.0])));
         assert_eq!(level.cast_ray_all([-1.0, 0.0, 0.0], [1e4, 0.0, 0.0], all()).unwrap().len(), 5000);
+    }
+}
+
+#[test]
+fn casts_find_the_same_once_the_scenery_has_a_tree_of_its_own_and_see_each_change_to_it() {
+    let place = |index: i32| Vec3::new(f64::from(index % 10) * 3.0, 0.0, f64::from(index / 10) * 3.0);
+    let mut level = level(
+        Pose::IDENTITY,
+        (0..100).map(|index| ColliderDef::new(Shape::sphere(1.0).unwrap()).at(place(index))),
+    );
+    let rays =
+        Vec::from_iter((0..100).map(|index| (place(index) + Vec3::Y * 4.0, Vec3::new(3.3, -5.0, 0.1) * 2.0)));
+    let cast = |level: &Colliders| {
+        Vec::from_iter(rays.iter().map(|&(from, way)| level.cast_ray(from, way, all()).unwrap()))
+    };
+    let first = cast(&level);
+    assert!((0..5).all(|_| cast(&level) == first));
+
+    let (before, gone) = (level.clone(), first[0].unwrap().collider);
+    level.remove(gone).unwrap();
+    let added =
+        level.insert(Owner::default(), ColliderDef::new(Shape::sphere(1.0).unwrap()).at(rays[50].0)).unwrap();
+    for _ in 0..5 {
+        assert_eq!((cast(&level)[0], cast(&level)[50].unwrap().collider), (None, added));
+        assert_eq!(cast(&before), first);
     }
 }
