@@ -33,6 +33,7 @@ pub(crate) struct BodySpec {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, State)]
+#[allow(clippy::large_enum_variant, reason = "it is copied, and made anew for each comparison")]
 pub(crate) enum Kind {
     Rigid(BodyType),
     Character(CharacterSpec),
