@@ -22,6 +22,9 @@ mod motor;
 mod support;
 
 #[cfg(feature = "dynamics")]
+#[doc(hidden)]
+pub use floating::Progress;
+#[cfg(feature = "dynamics")]
 pub use floating::{Floating, FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
 #[cfg(feature = "dynamics")]
 pub use motor::probe::{capsule_ground_contact, motor_body_def, sphere_ground_contact};

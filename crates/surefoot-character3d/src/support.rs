@@ -1,5 +1,6 @@
+use serde::{Deserialize, Serialize};
 use surefoot_collision::{Colliders, Part};
-use surefoot_core::internal::check;
+use surefoot_core::internal::{Renaming, check};
 use surefoot_core::{BodyId, ColliderId, Result, State, limits};
 use surefoot_dynamics::Dynamics;
 use surefoot_math::{Vec3, clamp};
@@ -7,7 +8,7 @@ use surefoot_math::{Vec3, clamp};
 use crate::MotorGround;
 
 /// What a character with mass stands on. It converts into a [`MotorGround`].
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 pub struct Support {
     normal: Vec3,
     point: Vec3,
@@ -43,6 +44,10 @@ impl Support {
     /// The same point after it has moved on for `dt` seconds.
     pub(crate) fn after(self, dt: f64) -> Self {
         Self { point: self.point + self.velocity * dt, ..self }
+    }
+
+    pub(crate) fn rename(&mut self, names: &mut dyn Renaming) {
+        (self.body, self.collider) = (names.body(self.body), names.collider(self.collider));
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

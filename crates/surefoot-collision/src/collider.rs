@@ -1,13 +1,15 @@
 //! A shape in a place, and what it is made of.
 
-use surefoot_core::internal::{CloneFields, check};
+use serde::{Deserialize, Serialize};
+use surefoot_core::internal::{CloneFields, Scrub, check};
 use surefoot_core::{BodyId, Result, State, limits};
 use surefoot_math::{Aabb, Pose, Quat, Vec3, max};
 
 use crate::{Fluid, Shape, ShapeKind};
 
 /// How a surface behaves.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Material {
     /// Coulomb friction, 0.6 by default. A pair takes the geometric mean of its two.
@@ -52,25 +54,33 @@ impl Material {
 }
 
 /// Describes a collider. A [`Shape`] converts into one with the defaults.
-#[derive(CloneFields, Debug, PartialEq, State)]
+#[derive(CloneFields, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ColliderDef {
     /// Its geometry.
     pub shape: Shape,
     /// Where it sits in its body's frame.
     #[state(sparse)]
+    #[serde(default)]
     pub local_pose: Pose,
     /// How its surface behaves.
+    #[serde(default)]
     pub material: Material,
     /// The layers that it is on, 1 by default. Two things collide when each one's `layers` meets the other's `mask`.
+    #[serde(default = "first_layer")]
     pub layers: u64,
     /// The layers that it collides with, all by default.
+    #[serde(default = "every_layer")]
     pub mask: u64,
     /// Whether it only reports overlaps, and blocks nothing.
+    #[serde(default)]
     pub sensor: bool,
     /// Whether it blocks only what comes down onto it, along its body's +y.
+    #[serde(default)]
     pub one_way: bool,
     /// The host's own number.
+    #[serde(default)]
     pub user_data: u64,
     /// A number that no other collider has. It finds this one on any peer, and breaks ties before the id does.
     pub key: Option<u64>,
@@ -80,7 +90,16 @@ pub struct ColliderDef {
     /// Whether it is a soft character's.
     #[doc(hidden)]
     #[state(since = 2)]
+    #[serde(default)]
     pub soft: bool,
+}
+
+fn first_layer() -> u64 {
+    1
+}
+
+fn every_layer() -> u64 {
+    u64::MAX
 }
 
 impl ColliderDef {
@@ -90,8 +109,8 @@ impl ColliderDef {
             shape,
             local_pose: Pose::IDENTITY,
             material: Material::default(),
-            layers: 1,
-            mask: u64::MAX,
+            layers: first_layer(),
+            mask: every_layer(),
             sensor: false,
             one_way: false,
             user_data: 0,
@@ -294,5 +313,11 @@ impl Collider {
             }
             _ => self.def.shape.bounds().transformed(self.pose),
         };
+    }
+}
+
+impl Scrub for Collider {
+    fn scrub(&mut self) {
+        self.def.shape.drop_geometry();
     }
 }

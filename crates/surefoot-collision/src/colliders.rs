@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Index};
 use std::sync::{Arc, MutexGuard};
 
 use surefoot_core::internal::{Arena, Keys, check};
-use surefoot_core::{ColliderId, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
+use surefoot_core::{BodyId, ColliderId, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Pose, Vec3};
 
 use crate::mover::workspace::{MoverWorkspace, WorkspacePool};
@@ -170,6 +170,7 @@ impl Colliders {
     }
 
     fn enter_tree(&mut self, id: ColliderId) {
+        self.arena.scrub_spares();
         let collider = &mut self.arena[id];
         collider.place();
         note_change(&mut self.scenery, collider);
@@ -215,6 +216,16 @@ fn leaf_bounds(collider: &Collider, last_move: Vec3) -> Aabb {
 /// For Surefoot's own crates.
 #[doc(hidden)]
 impl Colliders {
+    /// The ids that the next colliders get, in turn.
+    pub fn next_ids(&self) -> impl Iterator<Item = ColliderId> {
+        self.arena.next_ids()
+    }
+
+    /// The bodies of all colliders that may differ from those in `other`, in either of the two.
+    pub fn bodies_that_may_differ<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = BodyId> {
+        self.arena.unshared(&other.arena).flatten().flatten().map(|(_, collider)| collider.body())
+    }
+
     /// Refuses definitions that could not all be inserted, for their keys or their number.
     pub fn check_room<'a>(&self, defs: impl IntoIterator<Item = &'a ColliderDef>) -> Result<()> {
         let (mut count, mut keys) = (0, std::collections::BTreeSet::new());

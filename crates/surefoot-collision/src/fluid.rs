@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{ColliderId, Error, Result, State, limits};
 use surefoot_math::{Aabb, Vec3};
@@ -13,7 +14,8 @@ use crate::{Collider, Colliders, Shape, ShapeKind};
 const FLUSH: f64 = 1e-3;
 
 /// What a box of water is filled with. The box's own +y face is its surface.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Fluid {
     /// In kilograms a cubic metre, 1000 by default.

@@ -13,6 +13,18 @@ pub trait ArenaId: Copy + Ord + fmt::Display {
     fn parts(self) -> (u32, u32);
 }
 
+/// Stale in every world.
+pub const NO_BODY: BodyId = BodyId::from_bits(u64::MAX);
+/// Stale in every world.
+pub const NO_COLLIDER: ColliderId = ColliderId::from_bits(u64::MAX);
+
+/// Turns the ids of one world into those of another.
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub trait Renaming {
+    fn body(&mut self, id: BodyId) -> BodyId;
+    fn collider(&mut self, id: ColliderId) -> ColliderId;
+}
+
 macro_rules! ids {
     ($($Id:ident $noun:literal),*) => {$(
         #[doc = concat!("Names a ", $noun, " until it is destroyed; after that the id is stale.")]

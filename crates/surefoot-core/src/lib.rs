@@ -31,9 +31,9 @@ pub mod internal {
     pub mod check {
         pub use crate::check::*;
     }
-    pub use crate::id::ArenaId;
+    pub use crate::id::{ArenaId, NO_BODY, NO_COLLIDER, Renaming};
     pub use crate::locomotion::{climb_rate, is_litter, litter_share, take_off_speed};
     pub use crate::state::sparse::Sparse;
-    pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, SharedList};
+    pub use crate::storage::{Arena, Keys, MapKey, PagedMap, Pages, Scrub, SharedList};
     pub use crate::unrolled::{Each, each_of};
 }

@@ -64,5 +64,7 @@ pub const MAX_SUBSTEPS: u32 = 64;
 pub const MAX_SPRING: f64 = 1e6;
 /// The most bodies that one body can be told to ignore.
 pub const MAX_IGNORED: usize = 4096;
+/// The most hit boxes on one object.
+pub const MAX_HIT_BOXES: usize = 256;
 /// The most pairs of overlapping colliders in a step. Each takes about 1 kB.
 pub const MAX_PAIRS: usize = 1 << 20;

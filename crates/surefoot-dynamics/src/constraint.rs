@@ -1,5 +1,6 @@
 //! One-dimensional velocity constraints: the rows of which the solver is made.
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, ConstraintId, Result, State, limits};
 use surefoot_math::{Vec3, clamp};
@@ -8,7 +9,7 @@ use crate::Dynamics;
 use crate::link::{Ends, Link};
 
 /// Which velocity a constraint acts on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum ConstraintKind {
     /// That of one anchor past the other along the axis, with a force.
@@ -23,7 +24,7 @@ pub enum ConstraintKind {
 ///
 /// A positive force pushes `body` along the axis, and `other` the opposite way. The anchors and the axis turn
 /// with their bodies in every substep. A row knows no positions: it does not undo drift.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct ConstraintDef {
     /// Linear or angular.

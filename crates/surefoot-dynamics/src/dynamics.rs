@@ -128,6 +128,23 @@ impl Dynamics {
 }
 
 /// Writes `Clone` and `State` from one list of fields. The keys and the count of sleepers are caches, and are rebuilt on reading.
+#[doc(hidden)]
+impl Dynamics {
+    pub fn set_clock(&mut self, step_count: u64, last_dt: f64) {
+        (self.step_count, self.last_dt) = (step_count, last_dt);
+    }
+
+    /// The bodies that may differ from those in `other`, in either of the two.
+    pub fn bodies_that_may_differ<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = BodyId> {
+        self.bodies.unshared(&other.bodies).flatten().flatten().map(|(id, _)| id)
+    }
+
+    /// Likewise the joints.
+    pub fn joints_that_may_differ<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Joint> {
+        self.joints.unshared(&other.joints).flatten().flatten().map(|(_, joint)| joint)
+    }
+}
+
 macro_rules! rewindable {
     ($($field:ident $([since $format:literal])?),*) => {
         impl Clone for Dynamics {

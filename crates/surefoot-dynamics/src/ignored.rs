@@ -39,7 +39,7 @@ fn mark(lists: &mut Arc<Lists>, [id, other]: [BodyId; 2], is_listed: bool) {
 }
 
 impl Ignored {
-    fn set(&mut self, [id, other]: [BodyId; 2], is_listed: bool) {
+    pub fn set(&mut self, [id, other]: [BodyId; 2], is_listed: bool) {
         mark(&mut self.listed, [id, other], is_listed);
         let passes = is_listed || of(&self.listed, other).binary_search(&id).is_ok();
         mark(&mut self.passed, [id, other], passes);
@@ -98,6 +98,12 @@ impl Dynamics {
     /// The bodies that it was told to ignore and that still exist, in the order of their ids.
     pub fn ignored(&self, id: BodyId) -> &[BodyId] {
         of(&self.ignored.listed, id)
+    }
+
+    /// Each body that was told to ignore another, with that other.
+    #[doc(hidden)]
+    pub fn ignored_pairs(&self) -> Vec<[BodyId; 2]> {
+        self.ignored.pairs()
     }
 
     /// Those, and the bodies that were told to ignore it: all that it passes through.

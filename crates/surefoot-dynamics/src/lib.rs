@@ -20,6 +20,7 @@
 //! ```
 
 mod body;
+mod cargo;
 mod constraint;
 mod contact;
 mod disjoint_sets;
@@ -35,7 +36,7 @@ mod tolerances;
 mod validate;
 mod water;
 
-pub use body::{Body, BodyChange, BodyDef, BodyType, Locks};
+pub use body::{Body, BodyChange, BodyDef, BodyState, BodyType, Locks};
 pub use constraint::{Constraint, ConstraintDef, ConstraintKind};
 pub use contact::{ContactEvent, ContactPhase, ContactPoint};
 pub use dynamics::Dynamics;
@@ -48,5 +49,6 @@ pub use step::Workspace;
 /// For Surefoot's own crates. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cargo::{Cargo, Landmark, Packing, Unpacking};
     pub use crate::step::guests::{Burden, Guests};
 }

@@ -10,7 +10,7 @@ use surefoot_math::Vec3;
 use crate::body::{Drive, MassData, def};
 use crate::contact::Contact;
 use crate::link::Link;
-use crate::{Body, BodyType, Dynamics, JointAxis};
+use crate::{Body, BodyType, Dynamics, Joint, JointAxis};
 
 type Verdict = Result<(), Malformed>;
 
@@ -71,19 +71,7 @@ impl Dynamics {
     }
 
     fn validate_links(&self) -> Verdict {
-        let bounded = |force: f64| force.abs() <= limits::MAX_FORCE;
-        for (_, joint) in self.joints() {
-            Malformed::unless(joint.def().checked()? == *joint.def(), "a joint's definition is not sound")?;
-            joint.frames.iter().try_for_each(|&frame| check::stored_pose(frame, MAX_OFFSET))?;
-            check::within("length", joint.length, -MAX_OFFSET, MAX_OFFSET)?;
-            for axis in JointAxis::ALL {
-                Malformed::unless(
-                    joint.drive(axis).checked(axis)? == joint.drive(axis),
-                    "a joint's drive is not sound",
-                )?;
-            }
-            Malformed::unless(joint.forces.numbers().all(bounded), "a joint's force is too great")?;
-        }
+        self.joints().try_for_each(|(_, joint)| validate_joint(joint))?;
         for def in self.constraints().map(|(_, constraint)| &constraint.def).chain(&self.step_constraints) {
             Malformed::unless(def.checked()? == *def, "a constraint's definition is not sound")?;
         }
@@ -100,7 +88,21 @@ impl Dynamics {
     }
 }
 
-fn validate_body(body: &Body) -> Verdict {
+pub(crate) fn validate_joint(joint: &Joint) -> Verdict {
+    Malformed::unless(joint.def().checked()? == *joint.def(), "a joint's definition is not sound")?;
+    joint.frames.iter().try_for_each(|&frame| check::stored_pose(frame, MAX_OFFSET))?;
+    check::within("length", joint.length, -MAX_OFFSET, MAX_OFFSET)?;
+    for axis in JointAxis::ALL {
+        Malformed::unless(
+            joint.drive(axis).checked(axis)? == joint.drive(axis),
+            "a joint's drive is not sound",
+        )?;
+    }
+    let is_bounded = joint.forces.numbers().all(|force| force.abs() <= limits::MAX_FORCE);
+    Malformed::unless(is_bounded, "a joint's force is too great")
+}
+
+pub(crate) fn validate_body(body: &Body) -> Verdict {
     check::stored_pose(body.pose, limits::MAX_POSITION)?;
     def::check_velocity(body.velocity)?;
     def::check_angular_velocity(body.angular_velocity)?;
@@ -133,7 +135,7 @@ fn validate_body(body: &Body) -> Verdict {
 }
 
 /// The solver survives any finite points and forces, and never follows a contact's ids.
-fn validate_contact(contact: &Contact) -> Verdict {
+pub(crate) fn validate_contact(contact: &Contact) -> Verdict {
     check::vector("found_at", contact.found_at.position, MAX_OFFSET)?;
     Ok(())
 }

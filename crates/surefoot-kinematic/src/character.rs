@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 use surefoot_collision::internal::{MoverWorkspace, Segment};
 use surefoot_collision::{Collider, ColliderDef, Colliders, Filter, Part};
-use surefoot_core::internal::check;
+use surefoot_core::internal::{Renaming, check};
 use surefoot_core::{BodyId, ColliderId, Diff, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Pose, Quat, Vec3, cos};
 
@@ -72,6 +72,13 @@ pub struct CharacterState {
 }
 
 impl CharacterState {
+    #[doc(hidden)]
+    pub fn rename(&mut self, names: &mut dyn Renaming) {
+        if let Some(ground) = &mut self.ground {
+            (ground.body, ground.collider) = (names.body(ground.body), names.collider(ground.collider));
+        }
+    }
+
     fn check(&self) -> Result<()> {
         check::position("position", self.position)?;
         check::positive("radius", self.radius, limits::MAX_CHARACTER_SIZE)?;

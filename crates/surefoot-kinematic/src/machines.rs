@@ -9,6 +9,7 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use surefoot_collision::internal::{Group, MoverWorkspace};
 use surefoot_collision::{Collider, Colliders, Filter, Mobility, Owner};
@@ -24,7 +25,7 @@ use crate::{Bodies, Character, Contact, Ride};
 const MAX_TURN_IN_LEG: f64 = 0.25;
 
 /// Where a character belongs that a machine has pressed against something, in that machine's frame.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 pub struct Pin {
     pub body: BodyId,
     pub place: Vec3,

@@ -1,5 +1,6 @@
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use surefoot_core::internal::check;
+use surefoot_core::internal::{Renaming, check};
 use surefoot_core::{ColliderId, Result, State, limits};
 use surefoot_math::Vec3;
 
@@ -12,7 +13,7 @@ use crate::survey::Orders;
 /// const LEVEL: u64 = 1;
 /// let dash_through_enemies = Move::by([3.0, 0.0, 0.0]).with_mask(LEVEL).with_push(false);
 /// ```
-#[derive(Clone, Debug, PartialEq, State)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct Move {
     /// In metres. The host adds gravity.
@@ -33,7 +34,7 @@ pub struct Move {
 }
 
 /// The velocity of the ground that a character has, or had last. A move is made relative to that ground.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 pub(crate) struct Momentum {
     pub velocity: Vec3,
     pub dt: f64,
@@ -80,6 +81,11 @@ impl Move {
         let (snap, stairs, push) =
             (self.snap && other.snap, self.stairs && other.stairs, self.push && other.push);
         Self { snap, stairs, push, mask: other.mask, ignored: other.ignored.clone(), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn rename(&mut self, names: &mut dyn Renaming) {
+        self.ignored.iter_mut().for_each(|id| *id = names.collider(*id));
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use surefoot_core::internal::check;
 use surefoot_core::{Result, State, limits};
 use surefoot_math::Vec3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 pub(crate) struct Orders {
     /// The stance to take first, if there is room.
     pub half_height: Option<f64>,

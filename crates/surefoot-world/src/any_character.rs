@@ -1,5 +1,6 @@
 //! What every kind of character has in common: an input to set, and a status to read.
 
+use serde::{Deserialize, Serialize};
 use surefoot_character3d::{FloatingChange, Support};
 use surefoot_core::{BodyId, CharacterId, FloatingId, Result, State};
 use surefoot_kinematic::{ControllerInput, Ground, MovementMode};
@@ -9,7 +10,7 @@ use crate::owners::BodyOwner;
 use crate::{Command, View, World};
 
 /// A character of any kind. Each of the three ids converts to one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum AnyCharacter {
     /// A kinematic character.
@@ -123,12 +124,20 @@ impl View {
     }
 
     /// After this, `Body` stands for a motor's.
-    fn identify(&self, character: AnyCharacter) -> AnyCharacter {
+    pub(crate) fn identify(&self, character: AnyCharacter) -> AnyCharacter {
         let AnyCharacter::Body(body) = character else { return character };
         match self.owners.get(body) {
             BodyOwner::Character(id) => id.into(),
             BodyOwner::Floating(id) => id.into(),
             BodyOwner::None => character,
+        }
+    }
+
+    pub(crate) fn body_of(&self, object: AnyCharacter) -> Result<BodyId> {
+        match object {
+            AnyCharacter::Kinematic(id) => self.character_body(id),
+            AnyCharacter::Floating(id) => self.floating(id).map(|floating| floating.body()),
+            AnyCharacter::Body(id) => self.body(id).map(|_| id),
         }
     }
 

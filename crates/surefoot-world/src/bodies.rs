@@ -28,7 +28,10 @@ impl World {
         let result = self.edit(|view| {
             view.check_unowned(body).and_then(|()| {
                 view.edit_body(body, GroundChange::Gone(None), |view| {
-                    view.dynamics.destroy_body(&mut view.colliders, body).map(|()| view.drop_motor(body))
+                    view.dynamics.destroy_body(&mut view.colliders, body)?;
+                    view.drop_motor(body);
+                    view.drop_hit_boxes(body);
+                    Ok(())
                 })
             })
         });

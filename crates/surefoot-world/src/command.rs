@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use surefoot_character3d::{FloatingChange, FloatingDef, Motor};
 use surefoot_collision::{ColliderDef, VoxelEdit};
 use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, Result, State};
@@ -8,19 +9,18 @@ use surefoot_kinematic::{
 };
 use surefoot_math::Vec3;
 
-use crate::{AnyCharacter, World};
+use crate::{AnyCharacter, HitBox, ObjectState, Parcel, World};
 
 /// Declares each command with the tag that recordings store, and the method that it stands for.
 macro_rules! commands {
     ($($tag:literal: $Variant:ident($($argument:ident: $Type:ty),*) => $method:ident,)*) => {
         /// One change to a [`World`], as a value: what a recording holds. Each stands for the method of its
         /// name, with that method's arguments.
-        #[derive(Clone, Debug, PartialEq, State)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, State)]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "a box would cost each move an allocation")]
         pub enum Command {$(
             #[doc = concat!("[`World::", stringify!($method), "`].")]
-            #[non_exhaustive]
             #[state(tag = $tag)]
             $Variant {$(
                 #[doc = concat!("The method's `", stringify!($argument), "`.")]
@@ -88,4 +88,7 @@ commands! {
     33: SetInput(character: AnyCharacter, input: ControllerInput) => set_input,
     34: SetCharacterShape(character: CharacterId, shape: CharacterShape) => set_character_shape,
     35: SetContactSettings(character: CharacterId, settings: ContactSettings) => set_contact_settings,
+    36: SetObjectState(object: AnyCharacter, state: ObjectState) => set_object_state,
+    37: SetHitBoxes(object: AnyCharacter, boxes: Vec<HitBox>) => set_hit_boxes,
+    38: PutIn(parcel: Parcel) => put_in,
 }

@@ -87,6 +87,7 @@ impl View {
         let torso = self.floatings.remove(id)?.body();
         self.set_owner(torso, BodyOwner::None);
         self.note_ground(torso, None);
+        self.drop_hit_boxes(torso);
         self.edit_body(torso, GroundChange::Gone(None), |view| {
             view.dynamics.destroy_body(&mut view.colliders, torso)
         })
@@ -106,7 +107,7 @@ impl View {
         }
     }
 
-    fn note_floating_ground(&mut self, id: FloatingId) {
+    pub(crate) fn note_floating_ground(&mut self, id: FloatingId) {
         let floating = &self.floatings[id];
         self.note_ground(floating.body(), floating.ground().map(|ground| ground.body()));
     }
@@ -146,13 +147,15 @@ impl View {
     }
 
     pub(crate) fn load_floatings(&mut self) -> Result<(), Malformed> {
-        for (id, floating) in self.floatings.clone().iter() {
-            floating.validate(&self.dynamics, &self.colliders)?;
-            let is_dynamic = self.floating_torso(id)?.body_type() == BodyType::Dynamic;
-            Malformed::unless(is_dynamic, "a torso is not dynamic")?;
-            self.restore_owner(floating.body(), BodyOwner::Floating(id))?;
-            self.note_floating_ground(id);
-        }
+        self.floatings.clone().iter().try_for_each(|(id, _)| self.load_floating(id))
+    }
+
+    pub(crate) fn load_floating(&mut self, id: FloatingId) -> Result<(), Malformed> {
+        self.floatings[id].validate(&self.dynamics, &self.colliders)?;
+        let is_dynamic = self.floating_torso(id)?.body_type() == BodyType::Dynamic;
+        Malformed::unless(is_dynamic, "a torso is not dynamic")?;
+        self.restore_owner(self.floatings[id].body(), BodyOwner::Floating(id))?;
+        self.note_floating_ground(id);
         Ok(())
     }
 }

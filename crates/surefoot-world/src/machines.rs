@@ -27,6 +27,17 @@ impl Machines {
         self.longest_travel
     }
 
+    pub fn poses_before_step(&self) -> &[(BodyId, Pose)] {
+        &self.poses_before_step
+    }
+
+    /// Adds what another world knew of a body, unless this one knows it.
+    pub fn learn(&mut self, body: BodyId, pose: Pose) {
+        if let Err(place) = self.poses_before_step.binary_search_by_key(&body, |machine| machine.0) {
+            self.poses_before_step.insert(place, (body, pose));
+        }
+    }
+
     /// A body that is teleported sweeps over nothing.
     pub fn forget(&mut self, body: BodyId) {
         self.poses_before_step.retain(|machine| machine.0 != body);

@@ -71,6 +71,19 @@ impl View {
             .map_err(|_| Error::invalid("body", format_args!("{} has no motor", body.index())))
     }
 
+    /// A body's motor with its input, if it has one.
+    pub(crate) fn motor_state(&self, body: BodyId) -> Option<(Motor, ControllerInput)> {
+        self.find_motor(body).ok().map(|place| (self.motors[place].motor, self.motors[place].input))
+    }
+
+    /// The input must have been checked.
+    pub(crate) fn put_motor_state(&mut self, body: BodyId, state: Option<(Motor, ControllerInput)>) {
+        self.drop_motor(body);
+        if let (Some((motor, input)), Err(place)) = (state, self.find_motor(body)) {
+            self.motors.make_mut().insert(place, OwnedMotor { body, motor, input });
+        }
+    }
+
     fn put_motor(&mut self, body: BodyId, motor: Motor) -> Result<()> {
         self.check_unowned(body)?;
         self.motor_body(body, &motor.config)?;

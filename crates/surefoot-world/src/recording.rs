@@ -1,8 +1,8 @@
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use surefoot_core::{Error, Result};
-use surefoot_journal::{FileError, Journal, JournalOptions, Simulation};
+use surefoot_journal::{FileError, Journal, JournalOptions, Reel, Simulation};
 
 use crate::{Command, View, World};
 
@@ -65,6 +65,45 @@ impl World {
         self.finish_recording()?;
         self.journal = Some(Journal::create(path, &self.view, options)?);
         Ok(())
+    }
+
+    /// As [`record`](Self::record), for a run of days: into a row of sinks, which `open` makes from their numbers.
+    /// Each is a whole recording, and ends at a keyframe before it would pass `limit` bytes. See [`Journal::in_parts`].
+    pub fn record_in_parts<W: Write + Send + 'static>(
+        &mut self,
+        open: impl FnMut(u32) -> io::Result<W> + Send + 'static,
+        limit: u64,
+        options: JournalOptions,
+    ) -> Result<(), FileError> {
+        self.finish_recording()?;
+        self.journal = Some(Journal::in_parts(open, limit, &self.view, options)?);
+        Ok(())
+    }
+
+    /// Why the recording has stopped, from the moment in which its sink failed.
+    pub fn recording_error(&self) -> Option<&FileError> {
+        self.journal.as_ref()?.error()
+    }
+
+    /// From now on, keeps what it takes to [cut a recording](Self::clip) of the last `ticks` steps: their commands and a
+    /// few keyframes. It goes on beside any other recording, and 0 ends it.
+    pub fn keep_last(&mut self, ticks: u64) {
+        self.reel = (ticks > 0).then(|| Box::new(Reel::new(&self.view, ticks)));
+    }
+
+    /// The bytes of a [`Recording`] of the last `ticks` steps, for a kill cam, or `None` if [none are kept](Self::keep_last).
+    /// It starts at the keyframe before them.
+    pub fn clip(&self, ticks: u64) -> Option<Result<Vec<u8>, FileError>> {
+        self.reel.as_ref().map(|reel| reel.cut(ticks))
+    }
+
+    pub(crate) fn write_down(&mut self, command: Command) {
+        if let Some(reel) = &mut self.reel {
+            reel.record(&command);
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.record(command);
+        }
     }
 
     /// Whether a recording is under way.

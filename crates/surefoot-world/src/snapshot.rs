@@ -76,6 +76,12 @@ impl View {
         Blocks::of(&self.colliders)
     }
 
+    fn set_clock(&mut self, tick: u64, last_dt: f64) {
+        self.shift_trails(tick);
+        self.dynamics.set_clock(tick, last_dt);
+        self.compact_sensor_suspects();
+    }
+
     /// Writes the state to a file. One that is there already is replaced atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         snapshot::save::<World>(path, self, [])
@@ -87,9 +93,33 @@ impl World {
     /// then give the same bits and the same ids. The last step's events are dropped.
     pub fn restore(&mut self, state: &View) {
         self.view.clone_from(state);
+        self.note_jump();
+    }
+
+    /// Has the world go on from another tick, as a client takes its server's. Nothing moves. Like a restore, it drops the
+    /// last step's events, and a recording holds it as a keyframe.
+    pub fn set_tick(&mut self, tick: u64) {
+        self.view.set_clock(tick, self.dynamics.last_dt());
+        self.note_jump();
+    }
+
+    /// As [`set_tick`](Self::set_tick), with the length of the step that led there.
+    #[doc(hidden)]
+    pub fn set_clock(&mut self, tick: u64, last_dt: f64) -> surefoot_core::Result<()> {
+        surefoot_dynamics::Dynamics::check_step(last_dt, 1)?;
+        self.view.set_clock(tick, last_dt);
+        self.note_jump();
+        Ok(())
+    }
+
+    /// The state has become one that no command led to.
+    fn note_jump(&mut self) {
         self.workspace.clear_events();
         if let Some(journal) = &mut self.journal {
             journal.restored(&self.view);
+        }
+        if let Some(reel) = &mut self.reel {
+            reel.restored(&self.view);
         }
     }
 }

@@ -39,6 +39,9 @@ impl World {
         if let Some(journal) = &mut self.journal {
             journal.end_tick(&self.view);
         }
+        if let Some(reel) = &mut self.reel {
+            reel.end_tick(&self.view);
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use surefoot_dynamics::Dynamics;
 
 use crate::characters::{Burdens, Characters, Pilots};
 use crate::floating::Floatings;
+use crate::hit_boxes::HitBoxes;
 use crate::machines::Machines;
 use crate::motor::Motors;
 use crate::owners::Owners;
@@ -70,6 +71,7 @@ view! {
         pilots: Pilots [since 2] => load_pilots,
         motors: Motors [since 2] => load_motors,
         burdens: Burdens [since 2] => load_burdens,
+        hit_boxes: HitBoxes [since 2] => load_hit_boxes,
     }
     indices {
         owners: Owners,

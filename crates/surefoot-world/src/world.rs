@@ -3,7 +3,7 @@ use std::ops::Deref;
 
 use surefoot_core::internal::check;
 use surefoot_core::{ErrorKind, Result};
-use surefoot_journal::Journal;
+use surefoot_journal::{Journal, Reel};
 
 use crate::step::WorldWorkspace;
 use crate::{Command, View};
@@ -17,6 +17,7 @@ pub struct World {
     pub(crate) view: View,
     pub(crate) workspace: WorldWorkspace,
     pub(crate) journal: Option<Journal<Self>>,
+    pub(crate) reel: Option<Box<Reel<Self>>>,
     misuse_count: u64,
 }
 
@@ -54,10 +55,10 @@ impl World {
     /// As `conclude`, for a result that is too large to pass around.
     #[inline]
     pub(crate) fn take_note<T>(&mut self, result: &Result<T>, command: impl FnOnce() -> Command) {
-        match (result, &mut self.journal) {
-            (Ok(_), Some(journal)) => journal.record(command()),
-            (Ok(_), None) => {}
-            (Err(error), _) => self.misuse_count += u64::from(error.kind() != ErrorKind::State),
+        match result {
+            Ok(_) if self.journal.is_some() || self.reel.is_some() => self.write_down(command()),
+            Ok(_) => {}
+            Err(error) => self.misuse_count += u64::from(error.kind() != ErrorKind::State),
         }
     }
 }

@@ -24,6 +24,7 @@
 //! | feature | adds |
 //! |---|---|
 //! | `parallel` | batches of moves and the solver on rayon's threads, with the same bits |
+//! | `replication` | the module `replication`: messages from a server to its clients |
 //! | `scene` | the module `scene`: scene files, level import and the script runner |
 //! | `glam-030` to `glam-033`, `mint-05`, `nalgebra-035` | conversions for those crates' vectors and rotations |
 
@@ -44,13 +45,13 @@ pub use surefoot_core::{
 };
 pub use surefoot_derive::FacadeState as State;
 pub use surefoot_dynamics::{
-    AxisDrive, Body, BodyChange, BodyDef, BodyType, Constraint, ConstraintDef, ConstraintKind, ContactEvent,
-    ContactPhase, ContactPoint, Dynamics, Joint, JointAxis, JointBreak, JointChange, JointDef, JointFrames,
-    JointKind, JointMotor, JointReading, JointSpring, Locks, SpringTarget, Workspace,
+    AxisDrive, Body, BodyChange, BodyDef, BodyState, BodyType, Constraint, ConstraintDef, ConstraintKind,
+    ContactEvent, ContactPhase, ContactPoint, Dynamics, Joint, JointAxis, JointBreak, JointChange, JointDef,
+    JointFrames, JointKind, JointMotor, JointReading, JointSpring, Locks, SpringTarget, Workspace,
 };
 pub use surefoot_journal::{
-    Checkpoint, Divergence, FileError, JournalOptions, Keyframe, MemorySink, ReplayError, TickNotHeld,
-    first_difference,
+    Checkpoint, Divergence, FileError, JournalOptions, Keyframe, MemorySink, Moment, ReplayError,
+    TickNotHeld, first_difference,
 };
 pub use surefoot_kinematic::{
     Abilities, Bodies, Carried, Character, CharacterDef, CharacterSettings, CharacterShape, CharacterState,
@@ -59,11 +60,13 @@ pub use surefoot_kinematic::{
 };
 pub use surefoot_math as math;
 pub use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
+#[cfg(feature = "replication")]
+pub use surefoot_replication as replication;
 #[cfg(feature = "scene")]
 pub use surefoot_scene as scene;
 pub use surefoot_world::{
-    AnyCharacter, CharacterStatus, Command, DebugKind, DebugLine, DebugOptions, History, Recording, Replay,
-    SIMULATION_REVISION, SensorEvent, SensorPhase, Snapshot, View, World,
+    AnyCharacter, CharacterStatus, Command, DebugKind, DebugLine, DebugOptions, History, HitBox, ObjectState,
+    Parcel, Recording, Replay, SIMULATION_REVISION, SensorEvent, SensorPhase, Shot, Snapshot, View, World,
 };
 
 // A glob gives way to the derive macro above, which needs no dependency but this crate, and so brings the trait alone.

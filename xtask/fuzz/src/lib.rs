@@ -1,7 +1,10 @@
-//! What must hold for any bytes that are given as a scene or a level.
+//! What must hold for any bytes that are given as a scene, a level or a message.
+
+mod message;
 
 use std::fmt::Display;
 
+pub use message::{message, message_samples};
 use surefoot::Snapshot;
 use surefoot::scene::{Level, LevelOptions, Runner, Scene};
 

@@ -24,6 +24,7 @@ pages! {
     mechanisms: "docs/mechanisms.md",
     motor: "docs/motor.md",
     movement: "docs/movement.md",
+    networking: "docs/networking.md",
     recipes: "docs/recipes.md",
     rollback: "docs/rollback.md",
 }

@@ -3,6 +3,7 @@
 mod game;
 mod growth;
 mod idle;
+mod replication;
 mod shapes;
 mod threads;
 mod voxels;
@@ -31,6 +32,8 @@ enum Measure {
     Threads,
     /// Time and memory with ten times the characters, the triangles and the bodies
     Growth,
+    /// The bytes and the time of streams to clients, a join and a kill cam
+    Replication,
 }
 
 /// Measures how Surefoot's costs follow the size of the job.
@@ -59,6 +62,7 @@ fn main() -> Result {
                 Measure::Shapes => shapes::measure()?,
                 Measure::Threads => threads::measure()?,
                 Measure::Growth => growth::measure(),
+                Measure::Replication => replication::measure()?,
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What a floating character remembers, and how that decides what its legs do in a step.
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::{check, climb_rate, take_off_speed};
 use surefoot_core::{JumpAction, JumpInput, JumpTimer, Result, State, limits};
 use surefoot_dynamics::Body;
@@ -18,7 +19,7 @@ const SHORTFALL_STEPS: f64 = 0.75;
 /// Legs that need more seconds than this to reach their speed are at full stretch first.
 const LONGEST_PUSH: f64 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 enum Phase {
     /// The legs reach only their own length.
     #[default]
@@ -58,11 +59,11 @@ pub(super) enum Stride {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 pub(super) struct Gait {
     phase: Phase,
     /// The last one that the legs held. Outside of `Standing`, its ids may be stale.
-    support: Option<Support>,
+    pub support: Option<Support>,
     normals: RecentNormals,
     timer: JumpTimer,
 }

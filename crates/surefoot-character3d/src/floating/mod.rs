@@ -4,11 +4,13 @@ mod crowd;
 mod gait;
 mod legs;
 mod normals;
+mod progress;
 mod rows;
 mod settings;
 
 use gait::{Gait, Stride};
 use legs::Legs;
+pub use progress::Progress;
 use rows::Rows;
 pub use settings::{FloatingChange, FloatingDef, FloatingInput, FloatingSettings};
 use surefoot_collision::Colliders;

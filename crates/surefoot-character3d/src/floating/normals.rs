@@ -1,5 +1,6 @@
 //! The ground normals of the last moments, so that a jump at the foot of a slope still goes straight up.
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{Result, State};
 use surefoot_math::{Vec3, min};
@@ -8,7 +9,7 @@ use crate::support::check_floor_normal;
 
 const SLOTS: usize = 8;
 
-#[derive(Clone, Copy, Debug, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 struct Sample {
     normal: Vec3,
     /// In seconds.
@@ -17,7 +18,7 @@ struct Sample {
 
 /// A ring buffer. Each slot keeps the most upward normal of one slice of the window, so the same few slots
 /// span any window at any tick rate.
-#[derive(Clone, Copy, Debug, Default, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 pub(super) struct RecentNormals {
     slots: [Option<Sample>; SLOTS],
     newest: u8,

@@ -208,7 +208,7 @@ impl FloatingInput {
 }
 
 /// One change to a floating character.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum FloatingChange {
     /// Sets what the player asks for.

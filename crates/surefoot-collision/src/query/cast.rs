@@ -3,13 +3,13 @@ use std::ops::ControlFlow;
 
 use parry3d_f64::query::{ShapeCastOptions, cast_shapes};
 use surefoot_core::internal::check;
-use surefoot_core::{Result, limits};
+use surefoot_core::{ColliderId, Result, limits};
 use surefoot_math::{Aabb, Pose, Vec3, clamp, min};
 
 use super::{Hit, Overlap, convex};
 use crate::convex::{Frame, Primitive};
 use crate::shape::Corridor;
-use crate::{Colliders, Filter, Shape, parry};
+use crate::{Collider, Colliders, Filter, Part, Shape, parry};
 
 /// What a test against one part finds: the fraction, and the point and the normal in the caster's frame.
 type Contact = (f64, Vec3, Vec3);
@@ -154,6 +154,23 @@ fn test_general(
         let point = Some(pose * parry::from_vector(hit.witness1)).filter(|point| point.is_finite());
         Some((clamp(hit.time_of_impact / length, 0.0, 1.0), point.unwrap_or_default(), normal))
     })
+}
+
+impl Shape {
+    /// Where a ray meets this convex shape at `pose`, as a hit on the collider that it stands for.
+    #[doc(hidden)]
+    pub fn cast_ray_for(
+        &self,
+        (id, collider): (ColliderId, &Collider),
+        pose: Pose,
+        origin: Vec3,
+        translation: Vec3,
+    ) -> Option<Hit> {
+        let frame = Frame::from(Pose::new(pose.position - origin, pose.rotation));
+        let (fraction, normal) = self.primitive()?.placed(&frame).cast_ray(Vec3::ZERO, translation)?;
+        let source = Overlap::new(id, collider, Part::Whole, None);
+        Some(source.hit(origin + translation * fraction, normal, fraction, fraction * translation.length()))
+    }
 }
 
 impl Colliders {

@@ -15,7 +15,7 @@ pub struct HeightField {
     cell_size: f64,
     columns: u32,
     heights: Vec<f64>,
-    materials: Vec<u16>,
+    pub(super) materials: Vec<u16>,
     pyramid: HeightPyramid,
     pub(super) bounds: Aabb,
     pub(super) hash: ContentHash,

@@ -86,7 +86,7 @@ impl Hull {
         Self::from_corners(compacted(points, &mut quickhull::triangles(points)?))
     }
 
-    fn from_corners(source: Vec<Vec3>) -> Result<Self> {
+    pub(super) fn from_corners(source: Vec<Vec3>) -> Result<Self> {
         check_points(&source, limits::MAX_HULL_VERTICES)?;
         let mut triangles = quickhull::triangles(&source)?;
         let vertices = compacted(&source, &mut triangles);
@@ -162,6 +162,14 @@ impl Hull {
     pub(crate) fn support(&self, direction: Vec3) -> Vec3 {
         let surface = self.surface();
         surface.vertices[surface.lanes.furthest(direction)]
+    }
+
+    /// What it was built from, before any scale.
+    pub(super) fn corners(&self) -> &[Vec3] {
+        match &self.origin {
+            Origin::Corners(corners) => corners,
+            Origin::Scaled { source, .. } => source.corners(),
+        }
     }
 
     pub(super) fn write_content(&self, out: &mut Writer) {

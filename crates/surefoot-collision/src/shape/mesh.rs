@@ -166,6 +166,11 @@ impl Mesh {
         )
     }
 
+    /// Its vertices before any scale, its triangles and their materials, as they were given.
+    pub(super) fn lists(&self) -> (&[Vec3], &[[u32; 3]], &[u16]) {
+        (&self.source.vertices, &self.source.triangles, &self.source.materials)
+    }
+
     pub(super) fn write_content(&self, out: &mut Writer) {
         self.source.vertices.write(out);
         self.source.triangles.write(out);

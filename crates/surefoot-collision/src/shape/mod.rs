@@ -5,6 +5,7 @@ mod chunk_cells;
 mod chunk_tree;
 mod corner_lanes;
 mod decompose;
+mod described;
 mod height_field;
 mod height_pyramid;
 mod hull;
@@ -278,6 +279,15 @@ impl Shape {
         match &mut self.0 {
             ShapeKind::Voxels(grid) => Some(Arc::make_mut(grid)),
             _ => None,
+        }
+    }
+
+    /// Becomes a sphere, if it shares any memory.
+    pub(crate) fn drop_geometry(&mut self) {
+        if let ShapeKind::Hull(_) | ShapeKind::Mesh(_) | ShapeKind::HeightField(_) | ShapeKind::Voxels(_) =
+            self.0
+        {
+            self.0 = ShapeKind::Sphere { radius: 1.0 };
         }
     }
 }

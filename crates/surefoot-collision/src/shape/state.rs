@@ -66,9 +66,19 @@ impl State for Shape {
     fn write(&self, out: &mut Writer) {
         self.header().write(out);
         match &self.0 {
-            ShapeKind::Hull(hull) => out.block(hull.hash, |out| hull.write_content(out)),
-            ShapeKind::Mesh(mesh) => out.block(mesh.hash, |out| mesh.write_content(out)),
-            ShapeKind::HeightField(field) => out.block(field.hash, |out| field.write_content(out)),
+            ShapeKind::Hull(hull) => {
+                out.block(hull.hash, |out| hull.write_content(out), || hull.at_scale(scale::ONE).ok())
+            }
+            ShapeKind::Mesh(mesh) => {
+                let unscaled = || match mesh.scale() == scale::ONE {
+                    true => Some(mesh.clone()),
+                    false => mesh.at_scale(scale::ONE).ok().map(Arc::new),
+                };
+                out.block(mesh.hash, |out| mesh.write_content(out), unscaled);
+            }
+            ShapeKind::HeightField(field) => {
+                out.block(field.hash, |out| field.write_content(out), || Some(field.clone()))
+            }
             ShapeKind::Voxels(grid) => grid.as_ref().write(out),
             _ => {}
         }

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::{ContentHash, Diff, Error, Malformed, Reader, Result, State, Writer};
 
 use super::cell_range::CellRange;
@@ -10,7 +11,7 @@ use super::chunk_cells::{CELLS, ChunkCells, is_set};
 pub const CHUNK_SIZE: i32 = 16;
 
 /// What fills a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum Voxel {
     /// Nothing.
@@ -42,7 +43,7 @@ fn is_inside(cell: [i32; 3]) -> bool {
     cell.iter().all(|index| (0..CHUNK_SIZE).contains(index))
 }
 
-fn all_cells() -> impl Iterator<Item = [i32; 3]> {
+pub(super) fn all_cells() -> impl Iterator<Item = [i32; 3]> {
     CellRange { min: [0; 3], max: [CHUNK_SIZE - 1; 3] }.cells()
 }
 
@@ -129,7 +130,7 @@ impl Default for VoxelChunk {
 
 impl State for VoxelChunk {
     fn write(&self, out: &mut Writer) {
-        out.block(self.hash(), |out| self.write_content(out));
+        out.block(self.hash(), |out| self.write_content(out), || Some(self.clone()));
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {

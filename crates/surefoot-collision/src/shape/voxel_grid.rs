@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::{PagedMap, check};
 use surefoot_core::{ContentHash, Diff, Error, Malformed, Reader, Result, State, Writer, limits};
 use surefoot_math::{Aabb, Vec3};
@@ -12,7 +13,7 @@ use super::{Part, Region, Voxel, VoxelChunk};
 use crate::convex::Primitive;
 
 /// A change to a voxel grid.
-#[derive(Clone, Debug, PartialEq, State)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum VoxelEdit {
     /// Fills or clears one cell.
@@ -146,11 +147,16 @@ impl VoxelGrid {
         for _ in 0..input.length()? {
             let (place, chunk): (_, VoxelChunk) = State::read(input)?;
             Malformed::unless(!chunk.is_empty(), "a stored voxel chunk is empty")?;
-            // The last chunk along an axis has only its first cell within the limit.
-            VoxelEdit::Cell(cells_of(place).min, Voxel::Empty).cells()?;
-            self.replace(place, chunk);
+            self.put_chunk(place, chunk)?;
         }
         Ok(self)
+    }
+
+    pub(super) fn put_chunk(&mut self, place: [i32; 3], chunk: VoxelChunk) -> Result<()> {
+        // The last chunk along an axis has only its first cell within the limit.
+        VoxelEdit::Cell(cells_of(place).min, Voxel::Empty).cells()?;
+        self.replace(place, chunk);
+        Ok(())
     }
 
     /// It holds whole chunks, so that few edits move a collider in the broad phase.

@@ -55,6 +55,10 @@ pub(super) struct Block {
 }
 
 impl Block {
+    pub(super) fn keep(&self, built: impl Any + Send + Sync) {
+        self.built.get_or_init(|| Box::new(built));
+    }
+
     pub(super) fn built<T: Any + Clone + Send + Sync>(
         &self,
         build: impl FnOnce(&[u8]) -> Result<T, Malformed>,
@@ -80,7 +84,7 @@ impl Block {
 pub struct Blocks(BTreeMap<ContentHash, Arc<Block>>);
 
 impl Blocks {
-    /// The geometry that a shape, a snapshot or any other state uses.
+    /// The geometry that a shape, a snapshot or any other state uses. What is read with it shares that geometry's memory.
     pub fn of(state: &impl super::State) -> Self {
         let mut out = Writer::new();
         state.write(&mut out);

@@ -1,5 +1,7 @@
 //! [`State`] for numbers, containers and the maths types.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use smallvec::SmallVec;
 use surefoot_math::{Aabb, Mat3, Pose, Quat, Vec3};
 
@@ -191,6 +193,46 @@ macro_rules! lists {
     )*};
 }
 lists!(Vec<T>; SmallVec<[T; N]>, N;);
+
+/// As a list of its entries, in order.
+impl<K: State + Ord, V: State> State for BTreeMap<K, V> {
+    fn write(&self, out: &mut Writer) {
+        out.length(self.len());
+        for (key, value) in self {
+            key.write(out);
+            value.write(out);
+        }
+    }
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let entries = Vec::<(K, V)>::read(input)?;
+        Malformed::unless(entries.is_sorted_by(|a, b| a.0 < b.0), "a map's keys are out of order")?;
+        Ok(Self::from_iter(entries))
+    }
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        diff.field("length", &(self.len() as u64), &(other.len() as u64));
+        for (index, (first, second)) in self.iter().zip(other).enumerate() {
+            diff.item(format_args!("key {index}"), first.0, second.0);
+            diff.item(format_args!("value {index}"), first.1, second.1);
+        }
+    }
+}
+
+/// As a list of its items, in order.
+impl<T: State + Ord> State for BTreeSet<T> {
+    fn write(&self, out: &mut Writer) {
+        out.length(self.len());
+        self.iter().for_each(|item| item.write(out));
+    }
+    fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {
+        let items = Vec::<T>::read(input)?;
+        Malformed::unless(items.is_sorted_by(|a, b| a < b), "a set's items are out of order")?;
+        Ok(Self::from_iter(items))
+    }
+    fn diff(&self, other: &Self, diff: &mut Diff) {
+        diff.field("length", &(self.len() as u64), &(other.len() as u64));
+        self.iter().zip(other).enumerate().for_each(|(index, (a, b))| diff.item(index, a, b));
+    }
+}
 
 fn diff_lists<T: State>(first: &[T], second: &[T], diff: &mut Diff) {
     diff.field("length", &(first.len() as u64), &(second.len() as u64));

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -79,9 +80,15 @@ impl Writer {
         if let Sink::Bytes(bytes) = &mut self.sink { std::mem::take(bytes) } else { Vec::new() }
     }
 
-    /// Writes immutable data by its hash. The content, which must have that hash, is set aside once.
+    /// Writes immutable data by its hash. The content, which must have that hash, is set aside once, with
+    /// what a reader would build from it.
     #[doc(hidden)]
-    pub fn block(&mut self, hash: ContentHash, content: impl FnOnce(&mut Self)) {
+    pub fn block<T: Any + Send + Sync>(
+        &mut self,
+        hash: ContentHash,
+        content: impl FnOnce(&mut Self),
+        built: impl FnOnce() -> Option<T>,
+    ) {
         self.bytes(&hash.to_bytes());
         if self.is_hashing() {
             return;
@@ -92,6 +99,9 @@ impl Writer {
             content(&mut block);
             let stored = self.blocks.insert(block.take_bytes());
             debug_assert_eq!(stored, hash);
+            if let Some((block, built)) = self.blocks.get_block(stored).zip(built()) {
+                block.keep(built);
+            }
         }
     }
 

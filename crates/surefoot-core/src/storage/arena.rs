@@ -19,6 +19,12 @@ impl<T> Default for Slot<T> {
     }
 }
 
+/// An object that may share something large, which a spare page must not keep alive.
+pub trait Scrub {
+    /// Lets go of that. The object is not read again.
+    fn scrub(&mut self);
+}
+
 /// Objects under generational ids. The free list is state, so the same commands give the same ids.
 #[derive(Debug)]
 pub struct Arena<I, T: Clone> {
@@ -59,6 +65,27 @@ impl<I: ArenaId, T: Clone> Arena<I, T> {
             Some(index) => I::from_parts(index, self.slots[index as usize].generation),
             None => I::from_parts(self.slots.len() as u32, 0),
         }
+    }
+
+    /// The ids that the next inserts return, in turn.
+    pub fn next_ids(&self) -> impl Iterator<Item = I> {
+        let free = std::iter::successors(self.first_free, |&index| self.slots[index as usize].next_free);
+        let free = free.map(|index| I::from_parts(index, self.slots[index as usize].generation));
+        free.chain((self.slots.len() as u32..).map(|index| I::from_parts(index, 0)))
+    }
+
+    pub fn scrub_spares(&self)
+    where
+        T: Scrub,
+    {
+        self.slots.scrub_spares_with(|slot| slot.value.iter_mut().for_each(T::scrub));
+    }
+
+    /// What each of two arenas has at every index at which they may differ.
+    pub fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [Option<(I, &'a T)>; 2]> {
+        self.slots
+            .unshared_indices(&other.slots)
+            .map(move |index| [self, other].map(|it| it.at(index as u32)))
     }
 
     pub fn insert(&mut self, value: T) -> I {

@@ -6,7 +6,7 @@ mod list;
 mod map;
 mod pages;
 
-pub use arena::Arena;
+pub use arena::{Arena, Scrub};
 pub use keys::Keys;
 pub use list::SharedList;
 pub use map::{MapKey, PagedMap};

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use triomphe::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -54,12 +54,15 @@ struct Spares<T> {
 }
 
 #[derive(Default)]
-struct Pool<T>(Mutex<Spares<T>>);
+struct Pool<T> {
+    spares: Mutex<Spares<T>>,
+    scrub: OnceLock<fn(&mut T)>,
+}
 
 impl<T: Clone + Default> Pool<T> {
     fn lock(&self) -> MutexGuard<'_, Spares<T>> {
         // Spares hold no state, so a panic elsewhere cannot have spoilt them.
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.spares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[cold]
@@ -80,7 +83,12 @@ impl<T: Clone + Default> Pool<T> {
     fn recycle(&self, mut directory: Arc<Directory<T>>) {
         if let Some(owned) = Arc::get_mut(&mut directory) {
             let mut spares = self.lock();
-            spares.pages.extend(owned.pages.iter_mut().filter_map(Option::take).filter(Arc::is_unique));
+            for mut page in owned.pages.iter_mut().filter_map(Option::take).filter(Arc::is_unique) {
+                if let Some(scrub) = self.scrub.get() {
+                    unique(&mut page).items.iter_mut().for_each(scrub);
+                }
+                spares.pages.push(page);
+            }
             spares.directories.push(directory);
         }
     }
@@ -131,6 +139,11 @@ impl<T: Clone + Default> Pages<T> {
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         let pages = self.directories.iter().flat_map(|directory| directory.pages.iter().flatten());
         pages.flat_map(|page| &page.items).take(self.len)
+    }
+
+    /// From now on, each item of a page that is kept as a spare goes through `scrub`.
+    pub fn scrub_spares_with(&self, scrub: fn(&mut T)) {
+        self.pool.scrub.get_or_init(|| scrub);
     }
 
     /// The indices at which two lists may differ: all but those on pages that they share.

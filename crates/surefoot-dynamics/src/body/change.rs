@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use surefoot_collision::Colliders;
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Error, ErrorKind, Result, State, limits};
@@ -10,7 +11,7 @@ use crate::Dynamics;
 ///
 /// Forces act throughout the next step, and impulses at once. Both wake the body, unless they are zero, and
 /// neither does anything to a body that is disabled or not dynamic.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum BodyChange {
     /// Puts it somewhere else at once, with the velocity that it has.
@@ -140,7 +141,7 @@ impl BodyChange {
 
 impl Body {
     /// Takes a kinematic body off its target, and ends the motion that brought it to the last one.
-    fn drop_target(&mut self) {
+    pub(super) fn drop_target(&mut self) {
         if matches!(self.drive, Drive::Target(_) | Drive::Arrived) {
             self.drive = Drive::Velocity;
             self.set_velocities(Vec3::ZERO, Vec3::ZERO);
@@ -223,7 +224,7 @@ impl Dynamics {
         }
     }
 
-    fn teleport(&mut self, colliders: &mut Colliders, id: BodyId, pose: Pose) {
+    pub(super) fn teleport(&mut self, colliders: &mut Colliders, id: BodyId, pose: Pose) {
         self.disturb(colliders, id);
         self.update(id, |body| {
             body.drop_target();

@@ -1,12 +1,13 @@
 use std::ops::BitOr;
 
+use serde::{Deserialize, Serialize};
 use surefoot_collision::{ColliderDef, Mobility, Shape};
 use surefoot_core::internal::check;
 use surefoot_core::{Error, Result, State, limits};
 use surefoot_math::{Pose, Quat, Vec3};
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum BodyType {
     /// Nothing does, short of a teleport.
@@ -40,7 +41,8 @@ impl BodyType {
 }
 
 /// The world axes along and about which a dynamic body cannot move, or the axes that a general joint holds. Combine them with `|`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Locks {
     /// Along x, y and z.
@@ -87,7 +89,8 @@ impl BitOr for Locks {
 }
 
 /// Describes a body.
-#[derive(Clone, Debug, PartialEq, State)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, State)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BodyDef {
     /// What moves it.

@@ -3,12 +3,14 @@
 mod change;
 pub(crate) mod def;
 mod mass;
+mod state;
 mod store;
 
 pub use change::BodyChange;
 pub use def::{BodyDef, BodyType, Locks};
 pub(crate) use mass::MassData;
 use smallvec::SmallVec;
+pub use state::BodyState;
 use surefoot_core::internal::CloneFields;
 use surefoot_core::{BodyId, ColliderId, ConstraintId, JointId, State, limits};
 use surefoot_math::{Mat3, Pose, Quat, Vec3};

@@ -59,7 +59,12 @@ impl Body {
         self.colliders.iter().for_each(|&collider| colliders.follow_body(collider, pose));
     }
 
-    fn attach(&mut self, id: BodyId, colliders: &mut Colliders, def: ColliderDef) -> Result<ColliderId> {
+    pub(crate) fn attach(
+        &mut self,
+        id: BodyId,
+        colliders: &mut Colliders,
+        def: ColliderDef,
+    ) -> Result<ColliderId> {
         let mut owner = Owner::new(id, self.mobility()).with_pose(self.pose);
         owner.key = self.key;
         let collider = colliders.insert(owner, def)?;

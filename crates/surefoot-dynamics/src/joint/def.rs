@@ -1,5 +1,6 @@
 use std::f64::consts::PI;
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{BodyId, Error, Result, State, limits};
 use surefoot_math::{Pose, Vec3};
@@ -9,7 +10,7 @@ use crate::Locks;
 use crate::link::Ends;
 
 /// What a joint leaves free, and so what its limits and its motor act on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum JointKind {
     /// Nothing. It takes no limits and no motor.
@@ -33,7 +34,7 @@ pub enum JointKind {
 }
 
 /// A joint as its two bodies carry it, whatever they have done since it was made.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct JointFrames {
     /// The anchor in the frame of `body`, with x along the axis.
@@ -68,7 +69,7 @@ impl JointFrames {
 }
 
 /// Describes a joint by points and an axis in the world, with its bodies where they are when it is made.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct JointDef {
     /// What it leaves free.
@@ -264,7 +265,7 @@ fn breaking(field: &'static str, most: Option<f64>) -> Result<Option<f64>> {
 }
 
 /// One change to a joint.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum JointChange {
     /// Sets or removes its limits.

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use serde::{Deserialize, Serialize};
 use surefoot_core::internal::check;
 use surefoot_core::{Error, Result, State, limits};
 use surefoot_math::Quat;
@@ -9,7 +10,7 @@ use surefoot_math::Quat;
 use crate::constraint::{check_target_velocity, force_limit};
 
 /// Drives a joint's free motion.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct JointMotor {
     /// In radians or metres a second. At 0 the motor is friction.
@@ -31,7 +32,7 @@ impl JointMotor {
 }
 
 /// Where a spring pulls to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub enum SpringTarget {
     /// Where the joint was when it was made.
@@ -47,7 +48,7 @@ pub enum SpringTarget {
 }
 
 /// Pulls a joint toward a target. On a ball joint it is a pose motor.
-#[derive(Clone, Copy, Debug, PartialEq, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct JointSpring {
     /// In hertz, above 0. It is that of the mass or the inertia which the joint moves between its own two bodies, so it is
@@ -117,7 +118,7 @@ impl JointSpring {
 /// Translations are along the other frame's axes. The turn is about the other frame's x, then about y, and last about
 /// the body's own z. So x can steer a wheel that spins about z. Keep the angle about y well within ±π/2, at which the
 /// other two fall together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, State)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, State)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "their names say all")]
 pub enum JointAxis {
@@ -148,7 +149,7 @@ impl JointAxis {
 }
 
 /// What acts on one axis of a general joint. By default nothing does. It has no effect while the axis is locked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, State)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 #[non_exhaustive]
 pub struct AxisDrive {
     /// The least and the greatest translation, or angle from −π to π.

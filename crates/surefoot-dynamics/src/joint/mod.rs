@@ -20,7 +20,7 @@ use crate::link::Link;
 /// A joint as it is now.
 #[derive(Clone, Debug, State)]
 pub struct Joint {
-    def: JointDef,
+    pub(crate) def: JointDef,
     /// In the frames of its body and of the other, with x along the axis.
     pub(crate) frames: [Pose; 2],
     /// How far apart the anchors were when it was made, along the axis if it is a slider.

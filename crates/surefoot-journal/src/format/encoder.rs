@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use surefoot_core::{ContentHash, FORMAT_VERSION, State, Writer};
+use surefoot_core::{Blocks, ContentHash, FORMAT_VERSION, State, Writer};
 
 use super::{FileKind, Origin, block, check_size, frame};
 use crate::{FileError, Simulation};
@@ -26,12 +26,15 @@ impl Encoder {
     /// Appends a block, and returns the geometry that it refers to.
     pub fn block(&mut self, kind: u8, payload: impl FnOnce(&mut Writer)) -> BTreeSet<ContentHash> {
         payload(&mut self.writer);
-        for (_, geometry) in self.writer.take_blocks().iter() {
-            self.append(block::GEOMETRY, geometry);
-        }
+        let geometry = self.writer.take_blocks();
+        self.geometry(&geometry);
         let payload = self.writer.take_bytes();
         self.append(kind, &payload);
         self.writer.take_used()
+    }
+
+    pub fn geometry(&mut self, blocks: &Blocks) {
+        blocks.iter().for_each(|(_, bytes)| self.append(block::GEOMETRY, bytes));
     }
 
     /// The bytes appended since the last call, unless they take the file past the limit.
@@ -46,7 +49,7 @@ impl Encoder {
         frame::append(&mut self.pending, offset, kind, payload);
     }
 
-    fn size(&self) -> u64 {
+    pub fn size(&self) -> u64 {
         self.taken + self.pending.len() as u64
     }
 }

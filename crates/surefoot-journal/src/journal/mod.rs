@@ -1,20 +1,21 @@
 //! Writing a recording while a game runs.
 
 mod output;
+mod parts;
 mod tail;
 
 use std::fmt;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub use output::MemorySink;
 use output::Output;
-use surefoot_core::State;
+use parts::Parts;
 use tail::{Cause, Tail};
 
 use crate::format::block;
-use crate::{Checkpoint, FileError, Simulation};
+use crate::{Checkpoint, FileError, MAX_FILE_SIZE, Simulation};
 
 /// How a [`Journal`] records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,26 @@ impl<S: Simulation> Journal<S> {
         journal.output.status.clone().map(|()| journal)
     }
 
+    /// Starts to record from `state` into a row of sinks, which `open` makes from their numbers, from 0.
+    ///
+    /// Each is a whole recording with all the notes, and starts where the one before ends. One ends at the keyframe after
+    /// which it might pass `limit` bytes, to judge by the stretch before. So it needs keyframes: an interval of 0 is
+    /// taken as the default.
+    pub fn in_parts<W: Write + Send + 'static>(
+        open: impl FnMut(u32) -> io::Result<W> + Send + 'static,
+        limit: u64,
+        state: &S::State,
+        mut options: JournalOptions,
+    ) -> Result<Self, FileError> {
+        if options.keyframe_interval == 0 {
+            options.keyframe_interval = JournalOptions::default().keyframe_interval;
+        }
+        let mut parts = Parts::new(open, limit.min(MAX_FILE_SIZE));
+        let mut journal = Self::new(parts.open_next()?, state, options);
+        *journal.output.parts() = Some(parts);
+        journal.output.status.clone().map(|()| journal)
+    }
+
     /// Appends a command that was accepted. A step is one too, and [`end_tick`](Self::end_tick) follows it.
     pub fn record(&mut self, command: S::Command) {
         if self.output.status.is_ok() {
@@ -110,7 +131,7 @@ impl<S: Simulation> Journal<S> {
 
     /// Writes a note at once. It is not hashed, no restore undoes it, and a later one with its key replaces it.
     pub fn note(&mut self, key: impl Into<String>, text: impl Into<String>) {
-        self.output.block(block::NOTE, |out| (key.into(), text.into()).write(out));
+        self.output.note(key.into(), text.into());
         self.output.flush();
     }
 

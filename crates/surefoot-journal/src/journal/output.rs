@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use surefoot_core::{State, Writer};
 
+use super::parts::{Parts, Sink};
 use super::tail::{Cause, Span};
 use crate::format::{Encoder, FileKind, block};
 use crate::{Checkpoint, FileError, Simulation};
@@ -12,14 +13,20 @@ use crate::{Checkpoint, FileError, Simulation};
 /// Writes a recording's blocks until the first failure, which it keeps.
 pub(super) struct Output {
     encoder: Encoder,
-    /// Never locked: the mutex only makes a sink that is `Send` into one that is `Sync`.
-    sink: Mutex<Box<dyn Write + Send>>,
+    /// Never locked: the mutexes only make what is `Send` into what is `Sync`.
+    sink: Mutex<Sink>,
+    parts: Mutex<Option<Parts>>,
     pub status: Result<(), FileError>,
 }
 
 impl Output {
-    pub fn new<S: Simulation>(sink: Box<dyn Write + Send>) -> Self {
-        Self { encoder: Encoder::new::<S>(FileKind::Recording), sink: Mutex::new(sink), status: Ok(()) }
+    pub fn new<S: Simulation>(sink: Sink) -> Self {
+        Self {
+            encoder: Encoder::new::<S>(FileKind::Recording),
+            sink: sink.into(),
+            parts: None.into(),
+            status: Ok(()),
+        }
     }
 
     /// Writes the start of a span, after the commands that led to it.
@@ -31,6 +38,7 @@ impl Output {
         }
         let kind = match span.cause {
             Cause::Step => return,
+            Cause::StepWithKeyframe if self.roll_over::<S>(span.start) => block::RESTORE,
             Cause::StepWithKeyframe => block::KEYFRAME,
             Cause::Restore => block::RESTORE,
         };
@@ -39,6 +47,35 @@ impl Output {
                 span.start.write(out);
                 state.write(out);
             });
+        }
+    }
+
+    /// Ends this part at `end` and begins the next, if it is full.
+    fn roll_over<S: Simulation>(&mut self, end: Checkpoint) -> bool {
+        let (size, is_sound) = (self.encoder.size(), self.status.is_ok());
+        let Some(mut parts) = self.parts().take_if(|parts| is_sound && parts.is_full(size)) else {
+            return false;
+        };
+        self.commands(block::END, end, &[0_u8; 0]);
+        self.flush();
+        match self.status.clone().and_then(|()| Ok(parts.open_next()?)) {
+            Ok(sink) => *self = Self::new::<S>(sink),
+            Err(error) => self.status = Err(error),
+        }
+        parts.notes.iter().for_each(|(key, text)| self.note(key.clone(), text.clone()));
+        *self.parts() = Some(parts);
+        true
+    }
+
+    pub fn parts(&mut self) -> &mut Option<Parts> {
+        self.parts.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn note(&mut self, key: String, text: String) {
+        let note = (key, text);
+        self.block(block::NOTE, |out| note.write(out));
+        if let Some(parts) = self.parts() {
+            parts.notes.insert(note.0, note.1);
         }
     }
 

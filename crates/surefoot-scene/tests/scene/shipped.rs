@@ -43,8 +43,11 @@ fn together_they_use_every_command() {
         let mut replay = recording.replay().unwrap();
         while replay.step_with(|command, _| _ = unused.remove(command.name())).unwrap().is_some() {}
     }
-    // A script cannot change a character's kind.
-    assert_eq!(Vec::from_iter(unused), ["remove_controller", "remove_motor"]);
+    // A script cannot change a character's kind, and has no network.
+    assert_eq!(
+        Vec::from_iter(unused),
+        ["put_in", "remove_controller", "remove_motor", "set_hit_boxes", "set_object_state"]
+    );
 }
 
 #[test]

@@ -143,6 +143,7 @@ impl View {
     fn remove_character(&mut self, id: CharacterId) -> Result<()> {
         let body = self.characters.remove(id)?.body();
         self.drop_pilot(id);
+        self.drop_hit_boxes(body);
         self.set_owner(body, BodyOwner::None);
         self.note_ground(body, None);
         self.dynamics.destroy_body(&mut self.colliders, body)?;
@@ -246,7 +247,7 @@ impl View {
     }
 
     /// Tries a change on a copy, and then has the body and the capsule follow.
-    fn change_character(
+    pub(super) fn change_character(
         &mut self,
         id: CharacterId,
         change: impl FnOnce(&Self, &mut Entry) -> Result<()>,

@@ -7,6 +7,7 @@ mod contact;
 mod pilot;
 mod prediction;
 mod trail;
+mod travel;
 
 pub(crate) use carry::Rider;
 pub(crate) use contact::{Burdens, ContactWorkspace};
@@ -16,6 +17,7 @@ use surefoot_core::{BodyId, CharacterId, Diff, Malformed, Reader, Result, State,
 use surefoot_kinematic::{Bodies, Character};
 use surefoot_math::{Pose, Vec3};
 use trail::Trail;
+pub(crate) use travel::{Progress, Traveller};
 
 use crate::View;
 use crate::owners::BodyOwner;
@@ -150,21 +152,26 @@ impl View {
     }
 
     pub(crate) fn load_characters(&mut self) -> Result<(), Malformed> {
-        for (id, entry) in self.characters.clone().iter() {
-            let (body, character) = (self.body(entry.body())?, &entry.character);
-            let has_shape = match *body.colliders() {
-                [own] => self.collider(own)?.shape() == &character.collider_def()?.shape,
-                _ => false,
-            };
-            let fits = body.is_character()
-                && body.is_enabled() == entry.enabled
-                && body.position() == entry.body_pose(self.tick()).position;
-            entry.trail.validate()?;
-            Malformed::unless(fits && has_shape, "a character and its body disagree")?;
-            self.restore_owner(entry.body(), BodyOwner::Character(id))?;
-            self.note_ground(entry.body(), character.ground().map(|ground| ground.body));
-        }
+        self.characters.clone().iter().try_for_each(|(id, _)| self.load_character(id))?;
         let bodies = self.bodies().filter(|(_, body)| body.is_character()).count();
         Malformed::unless(bodies == self.characters.len(), "a character's body has no character")
+    }
+
+    fn load_character(&mut self, id: CharacterId) -> Result<(), Malformed> {
+        let entry = &self.characters[id];
+        let (body, character) = (self.body(entry.body())?, &entry.character);
+        let has_shape = match *body.colliders() {
+            [own] => self.collider(own)?.shape() == &character.collider_def()?.shape,
+            _ => false,
+        };
+        let fits = body.is_character()
+            && body.is_enabled() == entry.enabled
+            && body.position() == entry.body_pose(self.tick()).position;
+        entry.trail.validate()?;
+        Malformed::unless(fits && has_shape, "a character and its body disagree")?;
+        let (body, ground) = (entry.body(), character.ground().map(|ground| ground.body));
+        self.restore_owner(body, BodyOwner::Character(id))?;
+        self.note_ground(body, ground);
+        Ok(())
     }
 }

@@ -12,9 +12,9 @@ use crate::{Command, View, World};
 pub(crate) struct Pilot {
     pub controller: Controller,
     pub input: ControllerInput,
-    options: Move,
+    pub options: Move,
     /// Whether the host has made this tick's move.
-    was_moved: bool,
+    pub was_moved: bool,
 }
 
 /// By the character's index. They are apart from the characters, so that one without a controller stays small.
@@ -136,12 +136,20 @@ impl View {
         Ok(self.pilots[id.index() as usize].as_mut().expect("it has just been found"))
     }
 
-    pub(super) fn put_controller(&mut self, id: CharacterId, mut controller: Controller) -> Result<()> {
+    pub(super) fn put_controller(&mut self, id: CharacterId, controller: Controller) -> Result<()> {
+        self.fitted(id, controller).map(|controller| _ = self.seat_pilot(id, controller))
+    }
+
+    /// A controller with a character's `up`, if it is sound.
+    pub(super) fn fitted(&self, id: CharacterId, mut controller: Controller) -> Result<Controller> {
         let (up, walker) = (self.character(id)?.settings().up, controller.walker_mut());
         if walker.settings().up != up {
             walker.set_settings(walker.settings().with_up(up))?;
         }
-        controller.check()?;
+        controller.check().map(|()| controller)
+    }
+
+    pub(super) fn seat_pilot(&mut self, id: CharacterId, controller: Controller) -> &mut Pilot {
         let index = id.index() as usize;
         (self.pilots.len()..=index).for_each(|_| self.pilots.push(None));
         let new = Pilot {
@@ -150,8 +158,9 @@ impl View {
             options: Move::by(Vec3::ZERO),
             was_moved: false,
         };
-        self.pilots[index].get_or_insert(new).controller = controller;
-        Ok(())
+        let pilot = self.pilots[index].get_or_insert(new);
+        pilot.controller = controller;
+        pilot
     }
 
     pub(super) fn drop_pilot(&mut self, id: CharacterId) {

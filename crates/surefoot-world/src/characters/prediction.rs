@@ -1,9 +1,10 @@
 //! Moves that change nothing, for a client that runs ahead of its server.
 
-use surefoot_collision::Collider;
-use surefoot_core::{CharacterId, ColliderId, Result};
+use surefoot_collision::{Collider, Filter};
+use surefoot_core::{BodyId, CharacterId, ColliderId, Result};
 use surefoot_kinematic::internal::Past;
-use surefoot_kinematic::{Carried, Character, CharacterState, Ground, Move, MoveReport, Ride};
+use surefoot_kinematic::{Carried, Character, CharacterState, Move, MoveReport, Ride};
+use surefoot_math::Vec3;
 
 use super::SolverBodies;
 use crate::View;
@@ -36,7 +37,9 @@ impl View {
     /// Where a step would carry this character if it had `state` and its ground made `ride`, bit for bit. Ask it of
     /// the world as it stands after that step.
     pub fn predict_carry(&self, id: CharacterId, state: &CharacterState, ride: Ride) -> Result<Carried> {
-        self.plan_carry(&self.character_in(id, state)?, ride)
+        let mut character = *self.character(id)?;
+        self.adopt_at(&mut character, state, |point| ride.to * ride.from.to_local(point))?;
+        self.plan_carry(&character, ride)
     }
 
     fn character_in(&self, id: CharacterId, state: &CharacterState) -> Result<Character> {
@@ -47,44 +50,58 @@ impl View {
 
     /// Gives a character a state whose ground may be named by another world's ids.
     pub(super) fn adopt(&self, character: &mut Character, state: &CharacterState) -> Result<()> {
+        self.adopt_at(character, state, |point| point)
+    }
+
+    /// `now` tells where the point stood on has gone since.
+    fn adopt_at(
+        &self,
+        character: &mut Character,
+        state: &CharacterState,
+        now: impl Fn(Vec3) -> Vec3,
+    ) -> Result<()> {
         character.set_state(*state)?;
         character.state_mut().ground = state.ground.and_then(|mut ground| {
-            ground.collider = self.find_ground(character, &ground)?;
+            ground.collider = self.find_ground(
+                character.filter(),
+                (ground.body, ground.collider),
+                ground.body_key,
+                now(ground.point),
+            )?;
             ground.body = self.colliders[ground.collider].body();
             Some(ground)
         });
         Ok(())
     }
 
-    fn find_ground(&self, character: &Character, ground: &Ground) -> Option<ColliderId> {
+    /// The collider that another world called `named`. Without a key only its place counts, and the ids break a tie.
+    pub(crate) fn find_ground(
+        &self,
+        filter: Filter<'_>,
+        named: (BodyId, ColliderId),
+        key: Option<u64>,
+        point: Vec3,
+    ) -> Option<ColliderId> {
         let is_candidate = |_: ColliderId, collider: &Collider| {
-            collider.owner().key == ground.body_key && Some(collider.body()) != character.body()
+            collider.owner().key == key
+                && Some(collider.body()) != filter.ignored_body
+                && !collider.def().sensor
         };
         let is_named = |id: ColliderId, collider: &Collider| {
-            id == ground.collider && collider.body() == ground.body && is_candidate(id, collider)
+            (collider.body(), id) == named && is_candidate(id, collider)
         };
         let at_the_point = |test: &dyn Fn(ColliderId, &Collider) -> bool| {
-            let hit = self.colliders.nearest_point(
-                ground.point,
-                GROUND_SEARCH,
-                character.filter().with_predicate(test),
-            );
+            let hit = self.colliders.nearest_point(point, GROUND_SEARCH, filter.with_predicate(test));
             hit.ok().flatten().map(|hit| hit.collider)
         };
         // A platform may have moved on since the state was taken.
-        let named = || {
-            self.colliders
-                .try_get(ground.collider)
-                .filter(|collider| is_named(ground.collider, collider))
-                .map(|_| ground.collider)
+        let by_key = |test: &dyn Fn(ColliderId, &Collider) -> bool| {
+            let colliders = self.body(self.find_body(key?)?).ok()?.colliders();
+            colliders.iter().copied().find(|&id| test(id, &self.colliders[id]))
         };
-        let by_key = || {
-            let colliders = self.body(self.find_body(ground.body_key?)?).ok()?.colliders();
-            colliders
-                .iter()
-                .copied()
-                .find(|&id| is_candidate(id, &self.colliders[id]) && !self.colliders[id].def().sensor)
-        };
-        at_the_point(&is_named).or_else(|| at_the_point(&is_candidate)).or_else(named).or_else(by_key)
+        at_the_point(&is_named)
+            .or_else(|| at_the_point(&is_candidate))
+            .or_else(|| by_key(&is_named))
+            .or_else(|| by_key(&is_candidate))
     }
 }

@@ -1,12 +1,13 @@
 //! What the world remembers of how a character came to be where it is.
 
-use surefoot_core::internal::check;
+use serde::{Deserialize, Serialize};
+use surefoot_core::internal::{NO_BODY, Renaming, check};
 use surefoot_core::{Result, State, limits};
 use surefoot_kinematic::internal::{Past, Pin};
 use surefoot_kinematic::{Carried, MoveReport};
 use surefoot_math::Vec3;
 
-#[derive(Clone, Debug, Default, State)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, State)]
 pub(crate) struct Trail {
     /// The last tick in which it was moved, placed or carried.
     tick: u64,
@@ -22,6 +23,9 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
+    /// In ticks. A trail that is on its way between worlds is [shifted](Self::shift) to this one.
+    pub const LONG_AGO: u64 = 2;
+
     pub fn created(now: u64) -> Self {
         Self { tick: now, ..Self::default() }
     }
@@ -82,6 +86,16 @@ impl Trail {
     pub fn past(&self, now: u64) -> Past<'_> {
         let carried = if now.wrapping_sub(self.tick) == 1 { self.carried } else { Some(Vec3::ZERO) };
         Past { is_settled: self.tick == now, carried, teleported: self.teleported, pins: &self.pins }
+    }
+
+    /// Has it mean in the tick `to` what it means in `from`. Anything over a tick ago is all the same.
+    pub fn shift(&mut self, from: u64, to: u64) {
+        self.tick = to.wrapping_sub(from.wrapping_sub(self.tick).min(Self::LONG_AGO));
+    }
+
+    pub fn rename(&mut self, names: &mut dyn Renaming) {
+        self.pins.iter_mut().for_each(|pin| pin.body = names.body(pin.body));
+        self.pins.retain(|pin| pin.body != NO_BODY);
     }
 
     pub fn validate(&self) -> Result<()> {

@@ -97,6 +97,14 @@ impl View {
         }
     }
 
+    /// Without this, the list would grow for ever in a world that is edited and never stepped.
+    pub(crate) fn compact_sensor_suspects(&mut self) {
+        let Sensors { sensor_visits: visits, sensor_suspects: suspects, .. } = &mut self.sensors;
+        suspects.sort_unstable();
+        suspects.dedup();
+        suspects.retain(|&id| self.dynamics.try_body(id).is_some() || visits.of_body(id).next().is_some());
+    }
+
     pub(crate) fn note_awake_for_sensors(&mut self) {
         if self.senses() {
             self.sensors.sensor_suspects.extend_from_slice(self.dynamics.awake_bodies());

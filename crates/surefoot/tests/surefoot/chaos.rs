@@ -33,13 +33,33 @@ pub fn busy_world() -> Result<World> {
 /// Gives a world one command, valid or not, that depends only on its state and on `seed`.
 pub fn command(world: &mut World, seed: u64) -> Result<()> {
     let mut dice = Dice(Rng::with_seed(seed));
-    match dice.0.u32(0..12) {
+    match dice.0.u32(0..13) {
+        12 => object_command(world, &mut dice),
         0..2 => world.step(dice.mostly(DT), dice.0.u32(0..9)),
         2..5 => character_command(world, &mut dice),
         5..8 => body_command(world, &mut dice),
         8 => link_command(world, &mut dice),
         9..11 => controller_command(world, &mut dice),
         _ => floating_command(world, &mut dice),
+    }
+}
+
+fn object_command(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let [body, other] = [(); 2].map(|()| dice.id(world.bodies(), BodyId::from_bits));
+    match dice.0.u32(0..4) {
+        0 => world.set_object_state(body, world.object_state(other)?),
+        1 => world.set_hit_boxes(body, [surefoot::HitBox::new(0, Shape::sphere(dice.size())?, dice.pose())]),
+        2 => world.set_object_state(
+            body,
+            surefoot::BodyState::default().with_pose(dice.pose()).with_asleep(dice.usually()),
+        ),
+        _ => {
+            let mut tried = World::from(&world.snapshot());
+            let parcel = tried.take_out([dice.0.u64(0..4)])?;
+            // A refusal must leave no trace, so the round trip is tried on a copy first.
+            tried.put_in(&parcel)?;
+            world.take_out(parcel.keys()).and_then(|parcel| world.put_in(parcel))
+        }
     }
 }
 

@@ -16,6 +16,7 @@ mod odd_input;
 mod platforms;
 mod prediction;
 mod pushing;
+mod replication;
 mod rollback;
 mod stored;
 mod surfaces;

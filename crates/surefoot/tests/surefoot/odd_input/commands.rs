@@ -136,6 +136,8 @@ fn bodies() {
                 .with_shape(Shape::sphere(0.3)?),
         );
         world.destroy_body(odd.body());
+        world.set_object_state(odd.body(), surefoot::BodyState::default().with_pose(odd.pose()).with_velocity(odd.vector(Vec3::X)).with_angular_velocity(odd.vector(Vec3::X)));
+        world.set_hit_boxes(odd.body(), [surefoot::HitBox::new(0, Shape::sphere(0.1)?, odd.pose())]);
         world.teleport_body(odd.body(), odd.pose());
         world.set_target(odd.platform(), odd.pose());
         world.set_velocity(odd.platform(), odd.vector(Vec3::X));
