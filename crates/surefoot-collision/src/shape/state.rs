@@ -67,17 +67,17 @@ impl State for Shape {
         self.header().write(out);
         match &self.0 {
             ShapeKind::Hull(hull) => {
-                out.block(hull.hash, |out| hull.write_content(out), || hull.at_scale(scale::ONE).ok())
+                out.built_block(hull.hash, |out| hull.write_content(out), || hull.at_scale(scale::ONE).ok())
             }
             ShapeKind::Mesh(mesh) => {
                 let unscaled = || match mesh.scale() == scale::ONE {
                     true => Some(mesh.clone()),
                     false => mesh.at_scale(scale::ONE).ok().map(Arc::new),
                 };
-                out.block(mesh.hash, |out| mesh.write_content(out), unscaled);
+                out.built_block(mesh.hash, |out| mesh.write_content(out), unscaled);
             }
             ShapeKind::HeightField(field) => {
-                out.block(field.hash, |out| field.write_content(out), || Some(field.clone()))
+                out.built_block(field.hash, |out| field.write_content(out), || Some(field.clone()))
             }
             ShapeKind::Voxels(grid) => grid.as_ref().write(out),
             _ => {}

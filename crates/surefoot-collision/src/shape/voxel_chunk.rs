@@ -130,7 +130,7 @@ impl Default for VoxelChunk {
 
 impl State for VoxelChunk {
     fn write(&self, out: &mut Writer) {
-        out.block(self.hash(), |out| self.write_content(out), || Some(self.clone()));
+        out.built_block(self.hash(), |out| self.write_content(out), || Some(self.clone()));
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Malformed> {

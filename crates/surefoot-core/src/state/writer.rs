@@ -80,10 +80,15 @@ impl Writer {
         if let Sink::Bytes(bytes) = &mut self.sink { std::mem::take(bytes) } else { Vec::new() }
     }
 
-    /// Writes immutable data by its hash. The content, which must have that hash, is set aside once, with
-    /// what a reader would build from it.
+    /// Writes immutable data by its hash. The content, which must have that hash, is set aside once.
     #[doc(hidden)]
-    pub fn block<T: Any + Send + Sync>(
+    pub fn block(&mut self, hash: ContentHash, content: impl FnOnce(&mut Self)) {
+        self.built_block(hash, content, || None::<()>);
+    }
+
+    /// Writes a block, and keeps with its content what a reader would build from it.
+    #[doc(hidden)]
+    pub fn built_block<T: Any + Send + Sync>(
         &mut self,
         hash: ContentHash,
         content: impl FnOnce(&mut Self),

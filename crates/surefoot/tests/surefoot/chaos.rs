@@ -34,12 +34,12 @@ pub fn busy_world() -> Result<World> {
 pub fn command(world: &mut World, seed: u64) -> Result<()> {
     let mut dice = Dice(Rng::with_seed(seed));
     match dice.0.u32(0..13) {
-        12 => object_command(world, &mut dice),
         0..2 => world.step(dice.mostly(DT), dice.0.u32(0..9)),
         2..5 => character_command(world, &mut dice),
         5..8 => body_command(world, &mut dice),
         8 => link_command(world, &mut dice),
         9..11 => controller_command(world, &mut dice),
+        11 => object_command(world, &mut dice),
         _ => floating_command(world, &mut dice),
     }
 }
