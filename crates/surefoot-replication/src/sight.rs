@@ -16,7 +16,7 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     /// Everything, from a place. What is near that goes first when a message is full.
     pub fn around(eye: impl Into<Vec3>) -> Self {
-        Self { eye: eye.into(), range: f64::INFINITY, predicate: None }
+        Self { eye: eye.into(), range: f64::MAX, predicate: None }
     }
 
     /// Only what has some of its bounding box within so many metres.

@@ -55,6 +55,8 @@ impl Bot {
                 }
                 Message::MoveTo(server) => {
                     (self.server, self.replica, self.now) = (server, Replica::new(&*game::level()?)?, None);
+                    // They went to the old server, so the new one will not play them.
+                    self.inputs.clear();
                     self.net.send(server, &Message::Join { player: self.player, is_new: false })?;
                 }
                 _ => {}
