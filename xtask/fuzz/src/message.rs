@@ -11,7 +11,7 @@ static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/surefoot/tests/samples/messages-1");
     let names = (0..8).map(|index| format!("stream-{index}")).chain(["parcel".into(), "ack".into()]);
     let read = |name| std::fs::read(format!("{folder}/{name}.bin")).expect("the samples are there");
-    let join = Level::new(&World::default()).and_then(|level| level.pack(&*floor()));
+    let join = Level::new(&World::default()).and_then(|level| level.pack(&floor()));
     names.map(read).chain(join).collect()
 });
 
