@@ -32,7 +32,8 @@ fn a_sprung_deck_sags_by_the_weight_on_it_sleeps_and_rises_when_that_goes() {
             yard.world
                 .create_joint(JointDef::slider(deck, yard.placed(Vec3::ZERO), Vec3::Y).with_spring(spring))?;
             let [lower, upper] = [REST, 2.0 * REST + 0.9].map(|y| walker(&mut yard, [0.0, y, 0.0], heavy()));
-            let sag = 80.0 * 9.81 / (deck_mass * (3.0 * std::f64::consts::TAU).powi(2));
+            let omega = 3.0 * std::f64::consts::TAU;
+            let sag = 80.0 * 9.81 / (deck_mass * omega * omega);
             for (count, leaving) in [(2.0, upper), (1.0, lower)] {
                 yard.steps(300);
                 assert_near(yard.sample(deck).position.y, -0.1 - count * sag, 0.006);

@@ -1,7 +1,5 @@
 //! Controllers and motors that the world owns, and the modes on things that move.
 
-use std::collections::HashSet;
-
 use MovementMode::{Air, Climb, Ground, Mantle, Slide, Swim, Wall};
 use surefoot::scene::{Runner, Scene};
 use surefoot::{Fluid, Ride};
@@ -39,7 +37,7 @@ impl Yard {
 
 #[test]
 fn a_snapshot_at_any_tick_of_any_mode_goes_on_to_the_same_hashes() {
-    let (mut runner, mut twin, mut modes) = (every_mode(), every_mode(), HashSet::new());
+    let (mut runner, mut twin, mut modes) = (every_mode(), every_mode(), Vec::new());
     let (mut saves, mut hashes) = (Vec::new(), Vec::new());
     while !runner.is_finished() {
         saves.push(runner.save().to_bytes().unwrap());
@@ -47,7 +45,9 @@ fn a_snapshot_at_any_tick_of_any_mode_goes_on_to_the_same_hashes() {
         hashes.push(runner.world().hash());
         modes.extend(runner.characters().map(|actor| actor.mode));
     }
-    assert_eq!(modes, HashSet::from([Ground, Air, Slide, Wall, Climb, Mantle, Swim]));
+    for mode in [Ground, Air, Slide, Wall, Climb, Mantle, Swim] {
+        assert!(modes.contains(&mode), "{mode:?}");
+    }
     for (tick, save) in saves.iter().enumerate() {
         twin.restore(&surefoot::scene::Saved::from_bytes(save).unwrap()).unwrap();
         for &hash in hashes[tick..].iter().take(20) {
