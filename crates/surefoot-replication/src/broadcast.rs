@@ -21,16 +21,21 @@ use crate::motion::Motion;
 pub(crate) struct Subject {
     /// `None` for a part of the level that is no more.
     pub definition: Option<Packed>,
-    pub motion: Option<Motion>,
+    /// Every stream and every message in flight shares it.
+    pub motion: Option<Arc<Motion>>,
     pub seen_by: SeenBy,
     /// The definition that clients began with, if it is part of the level.
     pub in_level: Option<StateHash>,
+    /// The update in which its definition or motion last changed.
+    pub revision: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Packed {
     pub hash: StateHash,
     pub bytes: Arc<[u8]>,
+    /// Comparing with it is quicker than hashing.
+    source: Arc<Definition>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,10 +51,11 @@ pub struct Broadcast {
     precision: Precision,
     pub(crate) view: View,
     /// What clients have from the start.
-    level: Snapshot,
+    level: Arc<Snapshot>,
     /// All but what is still as it is in the level.
     pub(crate) subjects: BTreeMap<Name, Subject>,
     ignoring: BTreeSet<Name>,
+    updates: u64,
 }
 
 impl Broadcast {
@@ -61,8 +67,14 @@ impl Broadcast {
     /// The same with other quanta.
     pub fn with_precision(level: &View, precision: Precision) -> Result<Self> {
         let (precision, subjects, ignoring) = (precision.checked()?, BTreeMap::new(), BTreeSet::new());
-        let mut broadcast =
-            Self { precision, view: View::default(), level: level.snapshot(), subjects, ignoring };
+        let mut broadcast = Self {
+            precision,
+            view: View::default(),
+            level: level.snapshot().into(),
+            subjects,
+            ignoring,
+            updates: 0,
+        };
         broadcast.update(level).map(|()| broadcast)
     }
 
@@ -72,20 +84,25 @@ impl Broadcast {
     pub fn update(&mut self, view: &View) -> Result {
         let earlier = self.view.clone();
         self.view.clone_from(view);
+        self.updates += 1;
         let touched = view.dynamics().bodies_that_may_differ(earlier.dynamics());
         let touched = touched.chain(view.colliders().bodies_that_may_differ(earlier.colliders()));
-        let mut touched = Vec::from_iter(touched);
-        touched.sort_unstable();
-        touched.dedup();
-        let key_in = |view: &View, id| view.dynamics().try_body(id)?.key();
-        let mut keys =
-            Vec::from_iter(touched.iter().flat_map(|&id| [key_in(view, id), key_in(&earlier, id)]).flatten());
-        keys.sort_unstable();
+        let mut keys = Vec::new();
+        touched.for_each(|id| {
+            let [now, before] = [view, &earlier].map(|view| view.dynamics().try_body(id)?.key());
+            keys.extend(now.into_iter().chain(before.filter(|_| before != now)));
+        });
+        // They come in a few ascending runs, which this sort merges.
+        keys.sort();
         keys.dedup();
 
-        let mut outcome = Ok(());
+        let (level, mut outcome) = (self.level.clone(), Ok(()));
         for key in keys {
-            outcome = outcome.and(self.update_object(key, view)).and(self.update_chunks(key, view, &earlier));
+            let [now, before] = [view, &earlier].map(|view| Object::find(view, key));
+            let first = Object::scenery(&level, key);
+            outcome = outcome
+                .and(self.update_object(key, now, first))
+                .and(self.update_chunks(key, [now, before, first]));
         }
         let joints =
             view.dynamics().joints_that_may_differ(earlier.dynamics()).filter_map(|joint| joint.def().key);
@@ -101,11 +118,11 @@ impl Broadcast {
 
     /// Whether clients have this object from the start.
     pub(crate) fn is_in_level(&self, key: u64) -> bool {
-        scenery(&self.level, key).is_some()
+        Object::scenery(&self.level, key).is_some()
     }
 
-    fn update_object(&mut self, key: u64, view: &View) -> Result {
-        let describe = |view: &View, (id, body): (BodyId, &Body)| {
+    fn update_object(&mut self, key: u64, now: Option<Object<'_>>, in_level: Option<Object<'_>>) -> Result {
+        let describe = |Object { view, id, body }: Object<'_>| {
             let mut state = body.state();
             if let Some(status) = view.character_of(id).and_then(|id| view.character_status(id).ok()) {
                 (state.pose.position, state.velocity) = (status.position, status.velocity);
@@ -119,16 +136,15 @@ impl Broadcast {
                 SeenBy::Place(key, bounds),
             )
         };
-        let now = object(view, key).map(|found| describe(view, found));
-        let in_level = scenery(&self.level, key).map(|found| describe(&self.level, found));
-        self.set(Name::Object(key), now, in_level)
+        self.set(Name::Object(key), now.map(describe), in_level.map(describe))
     }
 
-    fn update_chunks(&mut self, key: u64, view: &View, earlier: &View) -> Result {
-        let (level, mut outcome) = (self.level.clone(), Ok(()));
-        let count = |view| object(view, key).map_or(0, |(_, body)| body.colliders().len());
-        for collider in 0..count(view).max(count(earlier)) {
-            let (now, before) = (voxels(view, key, collider), voxels(earlier, key, collider));
+    /// The `objects` are the one with this key now, at the last update and in the level.
+    fn update_chunks(&mut self, key: u64, objects: [Option<Object<'_>>; 3]) -> Result {
+        let mut outcome = Ok(());
+        let count = objects[..2].iter().flatten().map(|object| object.body.colliders().len()).max();
+        for collider in 0..count.unwrap_or(0) {
+            let [now, before, in_level] = objects.map(|object| object?.voxels(collider));
             let is_in_place = now
                 .zip(before)
                 .is_some_and(|(a, b)| a.0.pose() == b.0.pose() && a.1.cell_size() == b.1.cell_size());
@@ -138,7 +154,6 @@ impl Broadcast {
             {
                 continue;
             }
-            let in_level = scenery(&level, key).and_then(|_| voxels(&level, key, collider));
             let [new, old, first] = [now, before, in_level]
                 .map(|it| BTreeMap::from_iter(it.into_iter().flat_map(|it| it.1.chunks())));
             for &place in new.keys().chain(old.keys().filter(|place| !new.contains_key(*place))) {
@@ -183,30 +198,41 @@ impl Broadcast {
     }
 
     fn set(&mut self, name: Name, now: Option<Description>, in_level: Option<Description>) -> Result {
-        let (now, in_level) = (now.map(|it| (hash(&it.0), it)), in_level.map(|it| (hash(&it.0), it)));
-        let level_hash = in_level.as_ref().map(|it| it.0);
-        let Some((hash, (definition, motion, seen_by))) = now else {
-            match in_level {
-                Some((_, (_, _, seen_by))) => {
-                    _ = self.subjects.insert(
-                        name,
-                        Subject { definition: None, motion: None, seen_by, in_level: level_hash },
-                    )
+        let (revision, level_hash) = (self.updates, || in_level.as_ref().map(|it| hash(&it.0)));
+        let subject = match (&now, self.subjects.get_mut(&name)) {
+            (Some((definition, motion, seen_by)), Some(subject))
+                if subject.definition.as_ref().is_some_and(|it| *it.source == *definition) =>
+            {
+                if subject.motion.as_deref() != motion.as_ref() {
+                    (subject.motion, subject.revision) = (motion.map(Arc::new), revision);
                 }
-                None => _ = self.subjects.remove(&name),
+                subject.seen_by = *seen_by;
+                return Ok(());
             }
-            return Ok(());
+            (Some(now), None) if in_level.as_ref().is_some_and(|it| (&it.0, it.1) == (&now.0, now.1)) => None,
+            (&Some((ref definition, motion, seen_by)), _) => {
+                let (bytes, source) = (definition.pack()?.into(), definition.clone().into());
+                let definition = Some(Packed { hash: hash(definition), bytes, source });
+                Some(Subject {
+                    definition,
+                    motion: motion.map(Arc::new),
+                    seen_by,
+                    in_level: level_hash(),
+                    revision,
+                })
+            }
+            (None, _) => in_level.as_ref().map(|&(_, _, seen_by)| Subject {
+                definition: None,
+                motion: None,
+                seen_by,
+                in_level: level_hash(),
+                revision,
+            }),
         };
-        match self.subjects.get_mut(&name) {
-            Some(subject) if subject.definition.as_ref().is_some_and(|it| it.hash == hash) => {
-                (subject.motion, subject.seen_by) = (motion, seen_by)
-            }
-            None if in_level.is_some_and(|(first, (_, at, _))| (first, at) == (hash, motion)) => {}
-            _ => {
-                let definition = Some(Packed { hash, bytes: definition.pack()?.into() });
-                self.subjects.insert(name, Subject { definition, motion, seen_by, in_level: level_hash });
-            }
-        }
+        _ = match subject {
+            Some(subject) => self.subjects.insert(name, subject),
+            None => self.subjects.remove(&name),
+        };
         Ok(())
     }
 }
@@ -214,18 +240,27 @@ impl Broadcast {
 type Description = (Definition, Option<Motion>, SeenBy);
 type Voxels<'a> = (&'a Collider, &'a VoxelGrid);
 
-fn object(view: &View, key: u64) -> Option<(BodyId, &Body)> {
-    let id = view.find_body(key)?;
-    Some((id, view.body(id).ok()?))
+#[derive(Clone, Copy)]
+struct Object<'a> {
+    view: &'a View,
+    id: BodyId,
+    body: &'a Body,
 }
 
-fn scenery(level: &View, key: u64) -> Option<(BodyId, &Body)> {
-    object(level, key).filter(|(_, body)| body.body_type() == BodyType::Static)
-}
+impl<'a> Object<'a> {
+    fn find(view: &'a View, key: u64) -> Option<Self> {
+        let id = view.find_body(key)?;
+        Some(Self { view, id, body: view.dynamics().try_body(id)? })
+    }
 
-fn voxels(view: &View, key: u64, collider: usize) -> Option<Voxels<'_>> {
-    let collider = &view.colliders()[*object(view, key)?.1.colliders().get(collider)?];
-    if let ShapeKind::Voxels(grid) = collider.shape().kind() { Some((collider, grid)) } else { None }
+    fn scenery(level: &'a View, key: u64) -> Option<Self> {
+        Self::find(level, key).filter(|object| object.body.body_type() == BodyType::Static)
+    }
+
+    fn voxels(self, collider: usize) -> Option<Voxels<'a>> {
+        let collider = &self.view.colliders()[*self.body.colliders().get(collider)?];
+        if let ShapeKind::Voxels(grid) = collider.shape().kind() { Some((collider, grid)) } else { None }
+    }
 }
 
 fn chunk_bounds((collider, grid): Voxels<'_>, place: [i32; 3]) -> Aabb {

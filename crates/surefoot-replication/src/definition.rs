@@ -25,7 +25,7 @@ pub(crate) const BLOCK: usize = 8;
 pub(crate) static STOCK: LazyLock<Base> =
     LazyLock::new(|| Base::new(include_bytes!("stock.bin").to_vec(), BLOCK));
 
-#[derive(Clone, Debug, Serialize, Deserialize, State)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, State)]
 pub(crate) enum Definition {
     /// Its voxel grids are empty: each chunk is sent by itself.
     Body(BodyDef),

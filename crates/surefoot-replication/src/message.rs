@@ -42,6 +42,8 @@ pub(crate) struct Message {
     pub pieces: Vec<Piece>,
     /// In the order of the keys.
     pub moves: Vec<Moved>,
+    /// One for each of the moves that does not [follow](Moved::FOLLOWS).
+    pub leaps: Vec<Leap>,
     /// For each of the moves in turn, each vector that has changed.
     pub changes: Vec<[i64; 3]>,
     pub states: Vec<ExactState>,
@@ -65,26 +67,30 @@ pub(crate) struct Piece {
     pub bytes: Vec<u8>,
 }
 
+/// Flags, of which the lowest four tell which of an object's vectors have changed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Moved {
-    /// From the key before it, or from 0.
-    pub key_step: u64,
-    /// How many messages ago its baseline was sent. With 0 there is none, and it starts from zeros.
-    pub age: u8,
-    /// The lowest four tell which of its vectors have changed.
-    pub flags: u8,
-}
+pub(crate) struct Moved(pub u8);
 
 impl Moved {
     pub const ASLEEP: u8 = 1 << 4;
     /// It was left out of the messages before this one because it had not changed.
     pub const WAS_STILL: u8 = 1 << 5;
+    /// Its key is one more than that of the move before it, and its baseline is as old.
+    pub const FOLLOWS: u8 = 1 << 6;
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Leap {
+    /// From the key before it, or from 0.
+    pub key_step: u64,
+    /// How many messages ago its baseline was sent. With 0 there is none, and it starts from zeros.
+    pub age: u8,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ExactState {
     pub key: u64,
-    /// As in [`Moved`]. Without a baseline it starts from the stock bytes.
+    /// As in [`Leap`]. Without a baseline it starts from the stock bytes.
     pub age: u8,
     pub patch: Patch,
 }

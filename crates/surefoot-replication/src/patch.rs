@@ -45,6 +45,11 @@ impl Base {
         Self { bytes, block, starts }
     }
 
+    /// Its patches copy only bytes that are in the same place, and are quicker to make.
+    pub fn unindexed(bytes: Vec<u8>) -> Self {
+        Self { bytes, block: 0, starts: Vec::new() }
+    }
+
     pub fn patch_to(&self, target: &[u8]) -> Patch {
         let (mut patch, mut at, mut fresh_from, mut shift, mut probed) = (Patch::default(), 0, 0, 0_isize, 0);
         while at < target.len() {
@@ -140,9 +145,11 @@ mod tests {
             let (mut target, at) = (base.clone(), at.min(base.len()));
             target.splice(at..(at + cut).min(base.len()), new.clone());
             let patch = Base::new(base.clone(), 8).patch_to(&target);
-            prop_assert_eq!(patch.apply(&base, target.len()).unwrap(), target);
+            prop_assert_eq!(patch.apply(&base, target.len()).unwrap(), target.clone());
             prop_assert_eq!(crate::encode(&patch).unwrap().len(), 1 + patch.size());
             prop_assert!(patch.size() < new.len() + 80);
+            let plain = Base::unindexed(base.clone()).patch_to(&target);
+            prop_assert_eq!(plain.apply(&base, target.len()).unwrap(), target);
         }
     }
 }

@@ -19,7 +19,9 @@ fn config() -> impl Config {
 
 /// Any serde value as a message: an input, an [`Ack`](crate::Ack), a command, a parcel, or a game's own type.
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = vec![MESSAGE_VERSION];
+    // Most fit a datagram, and then never grow.
+    let mut bytes = Vec::with_capacity(1200);
+    bytes.push(MESSAGE_VERSION);
     bincode::serde::encode_into_std_write(value, &mut bytes, config()).map_err(MessageError::malformed)?;
     MessageError::check_size(bytes.len(), MAX_MESSAGE_SIZE).map(|()| bytes)
 }

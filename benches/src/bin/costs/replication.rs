@@ -1,7 +1,5 @@
 //! What `match` costs a server with 16 clients that see all of it.
 
-use std::collections::VecDeque;
-
 use surefoot::prelude::*;
 use surefoot::replication::{Ack, Broadcast, Level, Replica, Sight, Stream};
 use surefoot_benches::{Scene, Size};
@@ -20,19 +18,21 @@ pub fn measure() -> Result {
     let (awake, tossed) = (serve(Crates::Awake, unlimited)?, serve(Crates::Tossed, unlimited)?);
     let asleep = serve(Crates::Asleep, unlimited)?;
     let (tight, tight_tossed) = (serve(Crates::Awake, 1200)?, serve(Crates::Tossed, 1200)?);
+    let plain_join = join_size(0)?;
     let rows = [
         ("bytes a tick for a client, with every crate awake", awake.bytes, 3000.0),
         ("  with every crate tumbling in the air", tossed.bytes, 3000.0),
         ("  with the crates asleep", asleep.bytes, 400.0),
         ("ticks between two updates at a budget of 1,200 bytes, at worst", tight.longest_wait, 6.0),
         ("  with every crate tumbling in the air", tight_tossed.longest_wait, 6.0),
-        ("the time for 16 clients' messages, in ticks", tight.time_in_ticks, 1.0),
-        ("bytes that 20,000 static boxes add to a join", join_size(20_000)? - join_size(0)?, 1000.0),
+        ("the time for 16 clients' messages, in ticks", time_in_ticks(&tight.acks)?, 1.0),
+        ("bytes that 20,000 static boxes add to a join", join_size(20_000)? - plain_join, 1000.0),
         ("MB that a kill cam of five seconds holds", kill_cam_megabytes()?, 5.0),
     ];
     for (what, figure, bound) in rows {
         println!("{what:<66}{figure:>10.2}, {} {bound}", if figure <= bound { "within" } else { "OVER" });
     }
+    println!("{:<66}{plain_join:>10.2}", "bytes in a join without those boxes");
     Ok(())
 }
 
@@ -47,7 +47,8 @@ enum Crates {
 struct Figures {
     bytes: f64,
     longest_wait: f64,
-    time_in_ticks: f64,
+    /// What each client answered in each tick.
+    acks: Vec<Vec<Ack>>,
 }
 
 /// `match` with keys, and with a controller for each player, as a client would predict it.
@@ -74,52 +75,80 @@ fn keyed_match(crates: Crates, boxes: u32) -> Result<(Game, Snapshot)> {
     Ok((game, level))
 }
 
-fn serve(crates: Crates, budget: usize) -> Result<Figures> {
-    let (mut game, level) = keyed_match(crates, 0)?;
-    let (players, mut broadcast) = (game.engine.characters.len() as u64, Broadcast::new(&level)?);
-    let mut clients = Vec::new();
-    for key in 0..players {
-        let mut stream = Stream::new().with_own([key]);
-        stream.set_budget(budget)?;
-        clients.push((stream, Replica::new(&level)?, VecDeque::from([Ack::default(); ROUND_TRIP])));
+struct Server {
+    game: Game,
+    broadcast: Broadcast,
+    streams: Vec<Stream>,
+}
+
+impl Server {
+    /// Also returns its level.
+    fn new(crates: Crates, budget: usize) -> Result<(Self, Snapshot)> {
+        let (mut game, level) = keyed_match(crates, 0)?;
+        let players = 0..game.engine.characters.len() as u64;
+        let mut streams = Vec::from_iter(players.map(|key| Stream::new().with_own([key])));
+        streams.iter_mut().try_for_each(|stream| stream.set_budget(budget))?;
+        (0..if crates == Crates::Asleep { TICKS } else { 0 }).for_each(|_| _ = game.tick());
+        Ok((Self { game, broadcast: Broadcast::new(&level)?, streams }, level))
     }
-    (0..if crates == Crates::Asleep { TICKS } else { 0 }).for_each(|_| _ = game.tick());
-    let (mut bytes, mut simulating, mut sending, mut waits, mut longest_wait) =
-        (0, 0.0, 0.0, vec![0; 256], 0);
+
+    /// This tick's message for each client. `acks` are those of the ticks so far.
+    fn send(&mut self, acks: &[Vec<Ack>]) -> Result<Vec<Vec<u8>>> {
+        let (world, characters) = (&self.game.engine.world, &self.game.engine.characters);
+        let arrived = acks.iter().nth_back(ROUND_TRIP - 1).into_iter().flatten();
+        self.streams.iter_mut().zip(arrived).for_each(|(stream, &ack)| stream.acknowledge(ack));
+        self.broadcast.update(world)?;
+        let message = |(stream, &id): (&mut Stream, _)| {
+            Ok(stream.message(&self.broadcast, Sight::around(world.character(id)?.position()))?)
+        };
+        self.streams.iter_mut().zip(characters).map(message).collect()
+    }
+}
+
+fn serve(crates: Crates, budget: usize) -> Result<Figures> {
+    let (mut server, level) = Server::new(crates, budget)?;
+    let replicas = server.streams.iter().map(|_| Ok(Replica::new(&level)?));
+    let mut replicas = replicas.collect::<Result<Vec<_>>>()?;
+    let (mut bytes, mut acks, mut waits, mut longest_wait) = (0, Vec::new(), vec![0; 256], 0);
     for tick in 0..JOINING + TICKS {
         if crates == Crates::Tossed && tick % 30 == 0 {
-            toss(&mut game.engine.world)?;
+            toss(&mut server.game.engine.world)?;
         }
-        let (micros, world, mut messages) =
-            (game.tick(), &game.engine.world, Vec::with_capacity(clients.len()));
-        let send = || -> Result {
-            broadcast.update(world)?;
-            for ((stream, _, acks), &id) in clients.iter_mut().zip(&game.engine.characters) {
-                stream.acknowledge(acks.pop_front().unwrap_or_default());
-                messages.push(stream.message(&broadcast, Sight::around(world.character(id)?.position()))?);
-            }
-            Ok(())
-        };
-        let spent = time(send);
-        for ((_, replica, acks), message) in clients.iter_mut().zip(&messages) {
-            replica.receive(message)?;
-            acks.push_back(replica.ack());
-        }
+        server.game.tick();
+        let messages = server.send(&acks)?;
+        replicas
+            .iter_mut()
+            .zip(&messages)
+            .try_for_each(|(replica, bytes)| replica.receive(bytes).map(drop))?;
+        acks.push(replicas.iter().map(Replica::ack).collect());
         if tick >= JOINING {
-            (simulating, sending) = (simulating + micros, sending + spent);
             bytes += messages.iter().map(Vec::len).sum::<usize>();
-            for (key, body) in world.bodies().filter_map(|(_, body)| Some((body.key()?, body))) {
-                let is_fresh = clients[0]
-                    .1
-                    .drawn(key, f64::MAX)
-                    .is_some_and(|it| it.pose.position.distance(body.position()) <= 1e-3);
+            let bodies = server.game.engine.world.bodies();
+            for (key, body) in bodies.filter_map(|(_, body)| Some((body.key()?, body))) {
+                let drawn = replicas[0].drawn(key, f64::MAX);
+                let is_fresh = drawn.is_some_and(|it| it.pose.position.distance(body.position()) <= 1e-3);
                 longest_wait = longest_wait.max(waits[key as usize] + 1);
                 waits[key as usize] = if is_fresh { 0 } else { waits[key as usize] + 1 };
             }
         }
     }
-    let bytes = bytes as f64 / (TICKS as f64 * players as f64);
-    Ok(Figures { bytes, longest_wait: longest_wait.into(), time_in_ticks: sending / simulating })
+    Ok(Figures {
+        bytes: bytes as f64 / (TICKS * replicas.len()) as f64,
+        longest_wait: longest_wait.into(),
+        acks,
+    })
+}
+
+/// Plays the server's side again by itself, as 16 clients in the same process would empty its caches.
+fn time_in_ticks(acks: &[Vec<Ack>]) -> Result<f64> {
+    let ((mut server, _), mut simulating, mut sending) = (Server::new(Crates::Awake, 1200)?, 0.0, 0.0);
+    for tick in 0..acks.len() {
+        let micros = (server.game.tick(), time(|| server.send(&acks[..tick])));
+        if tick >= JOINING {
+            (simulating, sending) = (simulating + micros.0, sending + micros.1);
+        }
+    }
+    Ok(sending / simulating)
 }
 
 fn toss(world: &mut World) -> Result {

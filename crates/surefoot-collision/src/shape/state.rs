@@ -121,6 +121,15 @@ impl State for Shape {
 /// Shapes are equal when their content is.
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
-        hash(self) == hash(other)
+        use ShapeKind::{Capsule, Cuboid, Sphere};
+        // The commonest are quicker to compare than to hash.
+        match (self.kind(), other.kind()) {
+            (Sphere { radius: a }, Sphere { radius: b }) => a == b,
+            (Cuboid { half_extents: a }, Cuboid { half_extents: b }) => a == b,
+            (Capsule { radius: a, half_height: b }, Capsule { radius: c, half_height: d }) => {
+                (a, b) == (c, d)
+            }
+            _ => hash(self) == hash(other),
+        }
     }
 }

@@ -6,7 +6,7 @@ use surefoot_world::ObjectState;
 
 use crate::definition::{Definition, STOCK};
 use crate::error::{MessageError, Result};
-use crate::message::{MAX_STATE_SIZE, Message, Moved, Name, PIECE_SIZE, Piece, WINDOW};
+use crate::message::{Leap, MAX_STATE_SIZE, Message, Moved, Name, PIECE_SIZE, Piece, WINDOW};
 use crate::motion::Motion;
 use crate::{MAX_MESSAGE_SIZE, decode};
 
@@ -48,7 +48,7 @@ pub(super) struct News {
 
 /// Reads a message that is newer than all in the records, and changes nothing.
 pub(super) fn read(message: Message, records: &Records) -> Result<BTreeMap<Name, News>> {
-    let Message { sequence, gone, pieces, moves, changes, states, .. } = message;
+    let Message { sequence, gone, pieces, moves, leaps, changes, states, .. } = message;
     let mut all = BTreeMap::<Name, News>::new();
     let unknown = || MessageError::malformed("it builds on a message that was not received");
     let sent_at = |age: u8| sequence.wrapping_sub(age.into());
@@ -57,9 +57,11 @@ pub(super) fn read(message: Message, records: &Records) -> Result<BTreeMap<Name,
         let (name, news) = (pieces[0].name, News::of_pieces(pieces, sequence, records.get(&pieces[0].name))?);
         MessageError::unless(all.insert(name, news).is_none(), "it defines something twice")?;
     }
-    let (mut key, mut changes) = (0_u64, changes.into_iter());
-    for Moved { key_step, age, flags } in moves {
-        key = key.wrapping_add(key_step);
+    let (mut key, mut age, mut leaps, mut changes) = (0_u64, 0, leaps.into_iter(), changes.into_iter());
+    for Moved(flags) in moves {
+        let leap = if flags & Moved::FOLLOWS == 0 { leaps.next() } else { Some(Leap { key_step: 1, age }) };
+        let leap = leap.ok_or_else(|| MessageError::malformed("a move has no key"))?;
+        (key, age) = (key.wrapping_add(leap.key_step), leap.age);
         let samples =
             records.get(&Name::Object(key)).into_iter().flat_map(|record| record.samples.iter().rev());
         let baseline = || {
@@ -77,7 +79,7 @@ pub(super) fn read(message: Message, records: &Records) -> Result<BTreeMap<Name,
         let news = all.entry(Name::Object(key)).or_default();
         (news.motion, news.was_still) = (Some(motion), flags & Moved::WAS_STILL != 0);
     }
-    MessageError::unless(changes.next().is_none(), "numbers are left over")?;
+    MessageError::unless(leaps.len() + changes.len() == 0, "numbers are left over")?;
     for state in states {
         let mut earlier = records.get(&Name::Object(state.key)).into_iter().flat_map(|record| &record.states);
         let baseline = match state.age {

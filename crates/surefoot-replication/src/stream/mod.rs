@@ -14,8 +14,8 @@ use crate::message::{MAX_STATE_SIZE, Message, Name, Terms, WINDOW};
 use crate::wire::size_of_unsigned;
 use crate::{Ack, Broadcast, Sight, encode};
 
-/// The version, the flag for the terms, and the lengths of the five lists.
-const HEAD_SIZE: usize = 2 + 5 * 3;
+/// The version, the flag for the terms, and the lengths of the six lists.
+const HEAD_SIZE: usize = 2 + 6 * 3;
 const TERMS_SIZE: usize = 6 * 8;
 
 /// A message that has not been acknowledged.
@@ -90,13 +90,14 @@ impl Stream {
             if ack.has(sequence) {
                 self.terms.iter_mut().filter(|_| has_terms).for_each(|terms| terms.acknowledge(sequence));
                 let mut tracks = self.tracks.iter_mut().peekable();
-                for sent in sent.drain(..) {
+                for sent in &mut sent {
                     while tracks.next_if(|track| track.name < sent.name).is_some() {}
                     if let Some(track) = tracks.next_if(|track| track.name == sent.name) {
                         track.acknowledge(sent, sequence);
                     }
                 }
             }
+            sent.clear();
             self.spare = sent;
         }
     }
@@ -118,9 +119,13 @@ impl Stream {
 
         let (mut message, mut last_key) = (Message { sequence, tick, terms, ..Message::default() }, 0);
         let mut sent = std::mem::take(&mut self.spare);
-        sent.clear();
-        let turns = self.tracks.iter_mut().zip(&mut shares);
-        sent.extend(turns.filter_map(|(track, share)| track.write(share, &mut message, &mut last_key)));
+        let most = shares.iter().filter(|share| share.is_chosen).count();
+        message.moves.reserve(most);
+        message.leaps.reserve(most);
+        message.changes.reserve(4 * most);
+        for (track, share) in self.tracks.iter_mut().zip(&mut shares).filter(|(_, share)| !share.is_empty()) {
+            sent.push(track.write(share, &mut message, &mut last_key));
+        }
         self.flights.pop_front_if(|oldest| sequence - oldest.sequence >= 4 * WINDOW);
         self.flights.push_back(Flight { sequence, has_terms: terms.is_some(), sent });
         encode(&message)
@@ -128,7 +133,7 @@ impl Stream {
 
     /// Brings the tracks up to date with what is in sight.
     fn follow(&mut self, broadcast: &Broadcast, sight: &Sight<'_>) {
-        let (mut seen, mut new) = (Vec::new(), Vec::new());
+        let (mut seen, mut new) = (Vec::with_capacity(self.tracks.len()), Vec::new());
         let mut tracks = self.tracks.iter_mut().peekable();
         for (&name, subject) in &broadcast.subjects {
             let has = |key: u64| seen.binary_search(&key).is_ok() || broadcast.is_in_level(key);
@@ -176,11 +181,12 @@ impl Stream {
         }
         left += MAX_STEP_SIZE;
 
-        let due = self.tracks.iter().enumerate().filter(|(_, track)| track.is_due());
+        let due = self.tracks.iter().enumerate().filter(|(_, track)| !track.is_at_rest);
+        let mut order = Vec::with_capacity(shares.len());
         // A priority is never negative, so its bits sort as it does.
-        let mut due = Vec::from_iter(due.map(|(place, track)| (!track.priority.to_bits(), place)));
-        due.sort_unstable();
-        for (_, place) in due {
+        order.extend(due.map(|(place, track)| (!track.priority.to_bits(), place)));
+        order.sort_unstable();
+        for (_, place) in order {
             self.tracks[place].choose(self.sequence, &mut shares[place], &mut left);
         }
         Ok(shares)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::broadcast::{Packed, Subject};
 use crate::definition::{BLOCK, STOCK};
-use crate::message::{ExactState, Message, Moved, Name, PIECE_SIZE, Piece, WINDOW};
+use crate::message::{ExactState, Leap, Message, Moved, Name, PIECE_SIZE, Piece, WINDOW};
 use crate::motion::Motion;
 use crate::patch::Base;
 use crate::wire::{size_of_signed, size_of_unsigned};
@@ -87,16 +87,21 @@ struct Exact {
     baseline: Arc<[u8]>,
 }
 
+/// Most are at rest and only passed over, so it is kept small.
 #[derive(Debug)]
 pub(super) struct Track {
     pub name: Name,
     /// The message with which it began. Earlier ones were about an earlier visit.
     begun: u64,
+    /// That of the subject, as it was last followed.
+    revision: u64,
     /// `None` once it is to go.
-    definition: Option<Transfer>,
+    definition: Option<Box<Transfer>>,
     is_gone: bool,
-    motion: Option<Wanted<Motion>>,
-    baseline: Motion,
+    /// Whether the client had all of it, as it was last followed.
+    pub is_at_rest: bool,
+    motion: Option<Wanted<Arc<Motion>>>,
+    baseline: Option<Arc<Motion>>,
     was_still: bool,
     exact: Option<Box<Exact>>,
     pub priority: f64,
@@ -110,7 +115,7 @@ pub(super) struct Track {
 pub(super) struct Sent {
     pub name: Name,
     is_farewell: bool,
-    motion: Option<Motion>,
+    motion: Option<Arc<Motion>>,
     pieces: Vec<u32>,
     exact: Option<Arc<[u8]>>,
 }
@@ -120,12 +125,20 @@ pub(super) struct Sent {
 pub(super) struct Share {
     pub is_chosen: bool,
     pieces: usize,
-    exact: Option<ExactState>,
+    exact: Option<Box<ExactState>>,
+}
+
+impl Share {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.is_chosen && self.exact.is_none()
+    }
 }
 
 impl Track {
     pub fn new(name: Name, subject: &Subject, sequence: u64, priority: f64) -> Self {
-        let mut definition = subject.definition.as_ref().map(|packed| Transfer::new(packed, sequence));
+        let mut definition =
+            subject.definition.as_ref().map(|packed| Box::new(Transfer::new(packed, sequence)));
         definition
             .iter_mut()
             .filter(|it| Some(it.packed.hash) == subject.in_level)
@@ -133,10 +146,12 @@ impl Track {
         Self {
             name,
             begun: sequence,
+            revision: subject.revision,
             definition,
             is_gone: false,
-            motion: subject.motion.map(|motion| Wanted::new(motion, sequence)),
-            baseline: Motion::default(),
+            is_at_rest: false,
+            motion: subject.motion.clone().map(|motion| Wanted::new(motion, sequence)),
+            baseline: None,
             was_still: false,
             exact: None,
             priority,
@@ -148,11 +163,14 @@ impl Track {
     #[inline]
     pub fn follow(&mut self, subject: &Subject, sequence: u64, urgency: f64) {
         match (&mut self.definition, &subject.definition) {
+            (Some(_), Some(_)) if self.revision == subject.revision && self.is_at_rest => return,
+            (Some(_), Some(_)) if self.revision == subject.revision => {}
             (Some(transfer), Some(packed)) => {
+                self.revision = subject.revision;
                 if transfer.packed.hash != packed.hash {
-                    *transfer = Transfer::new(packed, sequence);
+                    **transfer = Transfer::new(packed, sequence);
                 }
-                if let (Some(wanted), Some(motion)) = (&mut self.motion, subject.motion) {
+                if let (Some(wanted), Some(motion)) = (&mut self.motion, subject.motion.clone()) {
                     self.was_still |= !wanted.is_due();
                     wanted.want(motion, sequence);
                 }
@@ -174,7 +192,8 @@ impl Track {
 
     #[inline]
     pub fn gain(&mut self, urgency: f64) {
-        self.priority = if self.is_due() { self.priority + urgency } else { 0.0 };
+        self.is_at_rest = !self.is_due();
+        self.priority = if self.is_at_rest { 0.0 } else { self.priority + urgency };
     }
 
     pub fn dismiss(&mut self) {
@@ -189,7 +208,7 @@ impl Track {
     }
 
     #[inline]
-    pub fn is_due(&self) -> bool {
+    fn is_due(&self) -> bool {
         match &self.definition {
             Some(transfer) => {
                 !transfer.missing.is_empty() || self.motion.as_ref().is_some_and(Wanted::is_due)
@@ -210,11 +229,15 @@ impl Track {
         if exact.bytes.is_due() {
             let age = exact.bytes.age(sequence);
             let patch = match age {
+                // Only numbers have changed, so nothing has shifted.
+                Some(_) if exact.baseline.len() == exact.bytes.value.len() => {
+                    Base::unindexed(exact.baseline.to_vec()).patch_to(&exact.bytes.value)
+                }
                 Some(_) => Base::new(exact.baseline.to_vec(), BLOCK).patch_to(&exact.bytes.value),
                 None => STOCK.patch_to(&exact.bytes.value),
             };
             if let Some(left) = room.checked_sub(size_of_unsigned(key) + 1 + patch.size()) {
-                (*room, share.exact) = (left, Some(ExactState { key, age: age.unwrap_or(0), patch }));
+                (*room, share.exact) = (left, Some(ExactState { key, age: age.unwrap_or(0), patch }.into()));
             }
         }
     }
@@ -250,29 +273,23 @@ impl Track {
 
     /// Its motion, with its baseline's age and its baseline.
     #[inline]
-    fn due_motion(&self, sequence: u64) -> Option<(&Motion, u8, &Motion)> {
+    fn due_motion(&self, sequence: u64) -> Option<(&Arc<Motion>, u8, &Motion)> {
         const ZEROS: &Motion = &Motion { vectors: [[0; 3]; 4], asleep: false };
         let wanted = self.motion.as_ref().filter(|wanted| wanted.is_due())?;
-        Some(
-            wanted
-                .age(sequence)
-                .map_or((&wanted.value, 0, ZEROS), |age| (&wanted.value, age, &self.baseline)),
-        )
+        let (age, baseline) = wanted.age(sequence).zip(self.baseline.as_deref()).unwrap_or((0, ZEROS));
+        Some((&wanted.value, age, baseline))
     }
 
     /// Tracks take turns in the order of their names. `last_key` is that of the message's last move.
     #[inline]
-    pub fn write(&mut self, share: &mut Share, message: &mut Message, last_key: &mut u64) -> Option<Sent> {
-        if !share.is_chosen && share.exact.is_none() {
-            return None;
-        }
+    pub fn write(&mut self, share: &mut Share, message: &mut Message, last_key: &mut u64) -> Sent {
         let (name, sequence) = (self.name, message.sequence);
         let exact = share.exact.as_ref().and(self.exact.as_ref()).map(|exact| exact.bytes.value.clone());
         let mut sent = Sent { name, is_farewell: false, motion: None, pieces: Vec::new(), exact };
-        message.states.extend(share.exact.take());
+        message.states.extend(share.exact.take().map(|state| *state));
         self.is_known = true;
         if !share.is_chosen {
-            return Some(sent);
+            return sent;
         }
         if let (Some((motion, age, baseline)), Name::Object(key)) = (self.due_motion(sequence), name) {
             let mut flags =
@@ -281,8 +298,14 @@ impl Track {
                 flags |= 1 << index;
                 message.changes.push(change);
             }
-            message.moves.push(Moved { key_step: key - std::mem::replace(last_key, key), age, flags });
-            sent.motion = Some(*motion);
+            let key_step = key - std::mem::replace(last_key, key);
+            if key_step == 1 && message.leaps.last().is_some_and(|leap| leap.age == age) {
+                flags |= Moved::FOLLOWS;
+            } else {
+                message.leaps.push(Leap { key_step, age });
+            }
+            message.moves.push(Moved(flags));
+            sent.motion = Some(motion.clone());
         }
         match &mut self.definition {
             Some(transfer) if share.pieces > 0 => {
@@ -306,25 +329,25 @@ impl Track {
             }
         }
         self.priority = 0.0;
-        Some(sent)
+        sent
     }
 
     #[inline]
-    pub fn acknowledge(&mut self, sent: Sent, sequence: u64) {
+    pub fn acknowledge(&mut self, sent: &mut Sent, sequence: u64) {
         if sequence < self.begun {
             return;
         }
         self.is_gone |= sent.is_farewell;
-        if let (Some(wanted), Some(motion)) = (&mut self.motion, sent.motion) {
+        if let (Some(wanted), Some(motion)) = (&mut self.motion, sent.motion.take()) {
             wanted.acknowledge(sequence);
-            (self.baseline, self.was_still) = (motion, false);
+            (self.baseline, self.was_still) = (Some(motion), false);
         }
         if let Some(transfer) =
             self.definition.as_mut().filter(|it| !sent.pieces.is_empty() && sequence >= it.begun)
         {
             transfer.missing.retain(|index| !sent.pieces.contains(index));
         }
-        if let (Some(exact), Some(bytes)) = (&mut self.exact, sent.exact) {
+        if let (Some(exact), Some(bytes)) = (&mut self.exact, sent.exact.take()) {
             exact.bytes.acknowledge(sequence);
             exact.baseline = bytes;
         }

@@ -127,7 +127,7 @@ fn the_level_and_what_sleeps_cost_nothing() -> Outcome {
     let mut link = Link::new(&world)?;
     link.tick(&mut world, sight)?;
     let empty = link.tick(&mut world, sight)?.len();
-    assert_eq!(empty, 9);
+    assert_eq!(empty, 10);
     world.create_walker(CharacterDef::default().at([0.0, 1.0, -5.0]).with_key(HERO))?;
     CRATES.clone().try_for_each(|key| {
         world.create_body(cube(Vec3::new(key as f64, 0.5, 0.0))?.with_key(key)).map(drop)
