@@ -307,7 +307,18 @@ impl Colliders {
 
     /// As [`search`](Self::search), for all that a filter accepts.
     #[inline]
-    pub fn search_filtered<'a, R: Region>(
+    pub fn search_filtered<'a>(
+        &'a self,
+        region: &impl Region,
+        filter: &Filter<'_>,
+        visit: impl FnMut(ColliderId, &'a Collider) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.search_accepted(region, filter, visit)
+    }
+
+    /// Apart from the public one, which may not gain a type parameter.
+    #[inline]
+    fn search_accepted<'a, R: Region>(
         &'a self,
         region: &R,
         filter: &Filter<'_>,
