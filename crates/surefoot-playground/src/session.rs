@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use surefoot::scene::Names;
-use surefoot::{Aabb, BodyId, Mobility, MovementMode, Pose, Snapshot, Vec3, View, limits};
+use surefoot::{Aabb, BodyId, BodyType, Mobility, MovementMode, Pose, Snapshot, Vec3, View, limits};
 
 use crate::buttons::{Button, Buttons};
 use crate::camera::BOOM;
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
                     if let Mode::Play(play) = &self.mode { play.eye_offset(figure.body) } else { 0.0 };
                 self.camera.follow(self.mode.state(), head + Vec3::Y * offset, seconds);
             }
-            None => self.camera.fly(self.buttons.stick(self.camera.heading).walk, seconds),
+            None => self.roam(seconds),
         }
         if self.saving.as_ref().is_some_and(JoinHandle::is_finished) {
             self.finish_saving();
@@ -358,10 +358,20 @@ impl<'a> Session<'a> {
     }
 
     fn follow_next(&mut self) {
-        let (view, current) = (self.view(), self.followed().map(|figure| figure.body));
-        let after = Figure::all(view).skip_while(|figure| Some(figure.body) != current).skip(1);
-        let next = after.chain(Figure::all(view)).next();
-        self.watched = next.map(|figure| figure.body);
+        let current = self.followed().map(|figure| figure.body).or(self.watched);
+        let subjects = subjects(self.view());
+        let after = subjects.iter().skip_while(|&&body| Some(body) != current).skip(1);
+        self.watched = after.chain(&subjects).next().copied();
+    }
+
+    /// With no character to follow, the camera stays with the watched body until the keys fly it away.
+    fn roam(&mut self, seconds: f64) {
+        let stick = self.buttons.stick(self.camera.heading).walk;
+        self.watched = self.watched.filter(|_| stick == Vec3::ZERO);
+        match self.watched.filter(|&body| self.view().body(body).is_ok()) {
+            Some(body) => self.camera.follow(self.mode.state(), self.drawn_pose(body).position, seconds),
+            None => self.camera.fly(stick, seconds),
+        }
     }
 }
 
@@ -376,6 +386,14 @@ impl Mode<'_> {
 
 fn lead(view: &View) -> Option<Figure> {
     Figure::player(view).or_else(|| Figure::all(view).next())
+}
+
+/// What the camera can follow: the characters, or in a world without any the dynamic bodies.
+fn subjects(view: &View) -> Vec<BodyId> {
+    if lead(view).is_some() {
+        return Figure::all(view).map(|figure| figure.body).collect();
+    }
+    view.bodies().filter(|(_, body)| body.body_type() == BodyType::Dynamic).map(|(id, _)| id).collect()
 }
 
 /// Behind a character, or else with all that can move in view.

@@ -1,6 +1,6 @@
 use surefoot::Filter;
 use surefoot_playground::Button::*;
-use surefoot_playground::Kind;
+use surefoot_playground::{Kind, Options, Session};
 
 use crate::fixture::*;
 
@@ -41,4 +41,26 @@ fn it_smooths_a_step() {
     let jolt = |of: usize| heights.windows(2).map(|pair| pair[1][of] - pair[0][of]).fold(0.0, f64::max);
     assert!(jolt(1) < jolt(0) / 2.0, "{} and {}", jolt(1), jolt(0));
     assert!((heights[119][1] - heights[0][1] - 0.34).abs() < 0.01);
+}
+
+#[test]
+fn without_characters_it_follows_bodies_in_turn_until_it_is_flown_away() {
+    let ball = |z: f64| {
+        format!(
+            "[[body]]\ntype = 'dynamic'\nshape.sphere = 0.5\nposition = [0, 0.5, {z}]\nvelocity = [6, 0, 0]\n"
+        )
+    };
+    let source =
+        open("balls.toml", &format!("ticks = 600\n{FLOOR}{}{}", ball(-9.0), ball(9.0)), Options::default());
+    let mut session = Session::new(&source).unwrap();
+    for z in [-9.0, 9.0, -9.0] {
+        let before = session.camera.focus();
+        session.hold(&[FollowNext], 30);
+        let focus = session.camera.focus();
+        assert!(focus.x > before.x + 1.0 && (focus.z - z).abs() < 0.01, "{focus}");
+    }
+    session.hold(&[Forward], 10);
+    let parked = session.camera.focus();
+    session.hold(&[], 30);
+    assert_eq!(session.camera.focus(), parked);
 }
