@@ -390,8 +390,9 @@ fn lead(view: &View) -> Option<Figure> {
 
 /// What the camera can follow: the characters, or in a world without any the dynamic bodies.
 fn subjects(view: &View) -> Vec<BodyId> {
-    if lead(view).is_some() {
-        return Figure::all(view).map(|figure| figure.body).collect();
+    let characters: Vec<_> = Figure::all(view).map(|figure| figure.body).collect();
+    if !characters.is_empty() {
+        return characters;
     }
     view.bodies().filter(|(_, body)| body.body_type() == BodyType::Dynamic).map(|(id, _)| id).collect()
 }
