@@ -20,11 +20,13 @@
 mod error;
 mod level;
 mod names;
+#[allow(missing_docs, reason = "reached only through `internal`")]
 mod read;
 mod run;
 mod scene;
 pub mod scene_limits;
 mod script;
+mod spawn;
 mod trace;
 
 pub use error::SceneError;
@@ -33,4 +35,13 @@ pub use names::Names;
 pub use run::{Actor, Input, Runner, Saved};
 pub use scene::Scene;
 pub use script::CharacterKind;
+pub use spawn::Spawn;
 pub use trace::TraceLine;
+
+/// For a binding whose language has plain objects: it reads them with the keys of a scene file.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::level::{decode, excerpt};
+    pub use crate::read::{Fault, FromValue, Node, Table, Value};
+    pub use crate::run::direct::*;
+}

@@ -11,7 +11,6 @@ mod map;
 mod report;
 mod repro;
 mod spawn;
-mod survey;
 mod terrain;
 mod walker;
 

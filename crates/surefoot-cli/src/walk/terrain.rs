@@ -41,11 +41,6 @@ impl Triangle {
         let [a, b, c] = self.0;
         (b - a).cross(c - a) * 0.5
     }
-
-    pub fn middle(&self) -> Vec3 {
-        let [a, b, c] = self.0;
-        (a + b + c) / 3.0
-    }
 }
 
 pub struct Terrain {
@@ -69,7 +64,7 @@ impl Terrain {
         Triangle(self.level.triangles()[index].map(|corner| self.level.vertices()[corner as usize].into()))
     }
 
-    pub fn triangle_hit(&self, hit: &Hit) -> Triangle {
+    fn triangle_hit(&self, hit: &Hit) -> Triangle {
         let Part::Triangle(index) = hit.part else { unreachable!("a level is one mesh") };
         self.triangle(index as usize)
     }

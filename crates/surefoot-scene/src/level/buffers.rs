@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 use super::document::{Document, lookup};
 use super::error::{LevelError, LevelErrorKind, check_limit, excerpt, malformed, unsupported};
-use super::file::{self, Folder};
+use super::file::Folder;
 use super::level_limits::MAX_FILE_BYTES;
 
 /// Loads each buffer on first use, so that one with only images or animations may be missing.
@@ -94,12 +94,8 @@ impl<'a> Buffers<'a> {
 
         // Some exporters escape nothing, and some write names in Latin-1, which arrive here as UTF-8.
         let latin1: Option<Vec<u8>> = uri.chars().map(|character| u8::try_from(character).ok()).collect();
-        let spellings = [Some(decoded.clone()), Some(PathBuf::from(&uri)), latin1.map(path_from_bytes)];
-        let found =
-            spellings.into_iter().flatten().map(|name| folder.path.join(name)).find(|path| path.exists());
-        let path = found.unwrap_or_else(|| folder.path.join(decoded));
-        folder.opened.borrow_mut().push(path.clone());
-        file::read(&path, Some(length))
+        let spellings = [Some(decoded), Some(PathBuf::from(&uri)), latin1.map(path_from_bytes)];
+        folder.read(&Vec::from_iter(spellings.into_iter().flatten()), length)
     }
 }
 

@@ -77,7 +77,7 @@ pub(super) fn check_limit(what: &str, count: u64, limit: u64) -> Result<(), Leve
 }
 
 /// Shortens text from the file, which may be megabytes long, by leaving out its middle.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     const KEPT_AT_EACH_END: usize = 60;
     let head = text.char_indices().nth(KEPT_AT_EACH_END);
     let tail = text.char_indices().nth_back(KEPT_AT_EACH_END);

@@ -8,11 +8,31 @@ use std::path::{Path, PathBuf};
 use super::error::{LevelError, LevelErrorKind, check_limit};
 use super::level_limits::MAX_FILE_BYTES;
 
-/// Where a level's other files are looked for, and the list to which those that are opened are added.
+/// Where a level's other files are looked for.
 #[derive(Clone, Copy)]
-pub(super) struct Folder<'a> {
-    pub path: &'a Path,
-    pub opened: &'a RefCell<Vec<PathBuf>>,
+pub(super) enum Folder<'a> {
+    /// On disk, with the list to which those that are opened are added.
+    Path(&'a Path, &'a RefCell<Vec<PathBuf>>),
+    /// The caller has them, by their relative paths.
+    Given(&'a dyn Fn(&str) -> Option<Vec<u8>>),
+}
+
+impl Folder<'_> {
+    /// Reads the first of these names that exists, as far as `length`.
+    pub fn read(self, names: &[PathBuf], length: u64) -> Result<Vec<u8>, LevelError> {
+        match self {
+            Self::Path(folder, opened) => {
+                let found = names.iter().map(|name| folder.join(name)).find(|path| path.exists());
+                let path = found.unwrap_or_else(|| folder.join(&names[0]));
+                opened.borrow_mut().push(path.clone());
+                read(&path, Some(length))
+            }
+            Self::Given(open) => {
+                let found = names.iter().find_map(|name| open(name.to_str()?));
+                found.ok_or_else(|| unreadable(io::ErrorKind::NotFound.into()))
+            }
+        }
+    }
 }
 
 /// Reads a regular file: all of it, or its start up to `at_most` bytes.

@@ -26,11 +26,12 @@ use surefoot_collision::Shape;
 use nalgebra::Vector3;
 
 use self::builder::Builder;
+pub use self::error::excerpt;
+pub(crate) use self::error::one_line;
 pub use self::error::{LevelError, LevelErrorKind};
-pub(crate) use self::error::{excerpt, one_line};
 use self::file::Folder;
 pub use self::options::{LevelOptions, ParseUpAxisError, UpAxis};
-pub(crate) use self::text::decode;
+pub use self::text::decode;
 
 /// The triangles of an OBJ, glTF or GLB file, in metres with y up.
 ///
@@ -79,7 +80,7 @@ impl Level {
         opened.borrow_mut().push(path.to_owned());
         let read = || {
             let builder = Builder::new(options)?;
-            parse(&file::read(path, None)?, path.parent().map(|path| Folder { path, opened }), builder)
+            parse(&file::read(path, None)?, path.parent().map(|path| Folder::Path(path, opened)), builder)
         };
         read().map_err(|error| error.in_file(path))
     }
@@ -90,9 +91,30 @@ impl Level {
     ///
     /// As for [`load`](Self::load).
     pub fn from_bytes(bytes: &[u8], options: LevelOptions) -> Result<Self, LevelError> {
+        Self::from_bytes_in(bytes, options, None)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), where `open` supplies each buffer file of a glTF by its relative path.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn from_bytes_with(
+        bytes: &[u8],
+        options: LevelOptions,
+        open: impl Fn(&str) -> Option<Vec<u8>>,
+    ) -> Result<Self, LevelError> {
+        Self::from_bytes_in(bytes, options, Some(Folder::Given(&open)))
+    }
+
+    fn from_bytes_in(
+        bytes: &[u8],
+        options: LevelOptions,
+        folder: Option<Folder<'_>>,
+    ) -> Result<Self, LevelError> {
         let builder = Builder::new(options)?;
         error::check_limit("bytes", bytes.len() as u64, level_limits::MAX_FILE_BYTES)?;
-        parse(bytes, None, builder)
+        parse(bytes, folder, builder)
     }
 
     /// The vertices, after scaling and turning. Those at equal positions are not merged.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Decodes UTF-8 or UTF-16, and drops a byte-order mark and trailing padding.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     const PADDING: [char; 2] = ['\0', '\u{1a}'];
     // Both formats begin with ASCII, so a zero byte gives away UTF-16 that has no mark.
     let text = match bytes {

@@ -9,16 +9,16 @@ use surefoot_math::{Pose, Vec3};
 
 use super::kinds::Kinds;
 use super::table::{fields, patch};
-use super::{OpenLevel, Registry, Result, Table, Value, body, character, check_gravity, shape};
+use super::{OpenLevel, Registry, Result, Table, Value, body, character, check_gravity, link, shape};
 use crate::script::{Action, Control, Patch};
 
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub kinds: Kinds,
     pub registry: &'a Registry,
     pub open: OpenLevel<'a>,
 }
 
-pub(super) struct Verb {
+pub(crate) struct Verb {
     pub key: &'static str,
     pub on: Kinds,
     pub read: fn(Value<'_>, &Context<'_>) -> Result<Action>,
@@ -35,7 +35,7 @@ macro_rules! verbs {
 }
 
 /// The keys of a TOML table have no order, so the actions of one event apply in this one.
-pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
+pub(crate) const ACTIONS: &[Verb] = verbs! { value, context:
     "gravity" on WORLD => Action::Gravity(value.accept(check_gravity(value.read()?))?),
     "enabled" on BODY | CHARACTER => Action::Enabled(value.read()?),
     "type" on BODY => change(value, BodyChange::Type(value.read()?))?,
@@ -91,6 +91,7 @@ pub(super) const ACTIONS: &[Verb] = verbs! { value, context:
     "break_force" on JOINT => Action::Joint(value.accept(JointChange::BreakForce(value.read()?).checked())?),
     "break_torque" on JOINT => Action::Joint(value.accept(JointChange::BreakTorque(value.read()?).checked())?),
     "collide_connected" on JOINT => Action::Joint(JointChange::CollideConnected(value.read()?)),
+    "axis_drive" on JOINT => Action::Joint(value.table(link::axis_drive)?),
     "drive" on CONSTRAINT => Action::Constraint(value.table(drive)?),
 
     "destroy" on BODY | CHARACTER | COLLIDER | JOINT | CONSTRAINT => Action::Destroy(value.read()?),

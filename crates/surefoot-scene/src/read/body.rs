@@ -1,12 +1,12 @@
 //! `[[body]]` and `[[body.collider]]`.
 
-use surefoot_collision::ColliderDef;
-use surefoot_collision::Fluid;
+use surefoot_collision::{ColliderDef, Fluid, Shape};
 use surefoot_core::internal::check;
 use surefoot_core::limits;
 use surefoot_dynamics::{BodyDef, Locks};
 
 use super::registry::Identity;
+use super::sources::Sources;
 use super::table::{fields, patch};
 use super::value::FromValue;
 use super::{OpenLevel, Registry, Result, Table, Value, shape};
@@ -14,6 +14,27 @@ use crate::script::{ObjectIndex, Patch, Plan};
 
 pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLevel<'_>) -> Result<()> {
     let identity = Identity::read(table, 0)?;
+    // Its names may be those of later objects, and are read after all of them.
+    table.value("ignore");
+    let Outline { def, surface, colliders } = outline(table, open, &mut registry.sources)?;
+    let body = registry.add(table, identity, Plan::Body(def))?;
+    colliders
+        .iter()
+        .try_for_each(|value| value.table(|table| collider(table, registry, body, &surface, open)))
+}
+
+/// A body with the colliders of its own `shape`, and the tables of its others.
+pub(crate) struct Outline<'a> {
+    pub def: BodyDef,
+    pub surface: Patch<ColliderDef>,
+    pub colliders: Vec<Value<'a>>,
+}
+
+pub(crate) fn outline<'a>(
+    table: &mut Table<'a>,
+    open: OpenLevel<'_>,
+    sources: &mut Sources,
+) -> Result<Outline<'a>> {
     let body_type = table.get("type")?.unwrap_or_default();
     let mut def = fields!(
         table,
@@ -35,14 +56,12 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
             key,
         }
     );
-    // Its names may be those of later objects, and are read after all of them.
-    table.value("ignore");
     // Other engines must be asked to sweep a body against moving ones. Here every body is.
     table.get::<bool>("bullet")?;
     let (surface, colliders) = (surface(table)?, table.tables("collider")?);
     match table.value("shape") {
         Some(shape) => {
-            for piece in shape::read_pieces(shape, open, &mut registry.sources)? {
+            for piece in shape::read_pieces(shape, open, sources)? {
                 def.colliders.push(table.accept(surface.on(piece.into()))?);
             }
         }
@@ -50,10 +69,7 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, open: OpenLev
         None => {}
     }
     table.accept(def.clone().checked())?;
-    let body = registry.add(table, identity, Plan::Body(def))?;
-    colliders
-        .iter()
-        .try_for_each(|value| value.table(|table| collider(table, registry, body, &surface, open)))
+    Ok(Outline { def, surface, colliders })
 }
 
 fn collider(
@@ -64,15 +80,33 @@ fn collider(
     open: OpenLevel<'_>,
 ) -> Result<()> {
     let identity = Identity::read(table, registry.objects[body].appears)?;
-    let (own, shape) = (surface(table)?, table.require("shape")?);
-    if let (Some(_), Some(unique)) = (shape::decomposing(shape), table.value("name").or(table.value("key"))) {
+    let defs = collider_defs(table, inherited, open, &mut registry.sources)?;
+    defs.into_iter().try_for_each(|def| attach(table, registry, body, identity.clone(), def))
+}
+
+/// One collider, or those into which its shape is decomposed.
+pub(crate) fn collider_defs(
+    table: &mut Table<'_>,
+    inherited: &Patch<ColliderDef>,
+    open: OpenLevel<'_>,
+    sources: &mut Sources,
+) -> Result<Vec<ColliderDef>> {
+    let own = surface(table)?;
+    let placement = patch!(
+        table,
+        ColliderDef { position: local_pose.position, rotation: local_pose.rotation, user_data, key }
+    );
+    let (unique, shape) = (table.value("name").or(table.value("key")), table.require("shape")?);
+    if let (Some(_), Some(unique)) = (shape::decomposing(shape), unique) {
         let cause = format!("`decompose` makes several colliders, which cannot share a `{}`", unique.key);
         return Err(unique.fault(cause));
     }
-    shape::read_pieces(shape, open, &mut registry.sources)?.into_iter().try_for_each(|piece| {
-        let def = table.accept(inherited.on(piece.into()).and_then(|def| own.on(def)))?;
-        attach(table, registry, body, identity.clone(), def)
-    })
+    let define = |piece: Shape| {
+        let def = placement.on(own.on(inherited.on(piece.into())?)?)?;
+        def.clone().checked().map(|_| def)
+    };
+    let pieces = shape::read_pieces(shape, open, sources)?;
+    table.accept(pieces.into_iter().map(define).collect())
 }
 
 fn attach(
@@ -82,12 +116,6 @@ fn attach(
     identity: Identity,
     def: ColliderDef,
 ) -> Result<()> {
-    let def = fields!(
-        table,
-        def,
-        ColliderDef { position: local_pose.position, rotation: local_pose.rotation, user_data, key }
-    );
-    table.accept(def.clone().checked())?;
     let owner = &mut registry.objects[body];
     let plan = match &mut owner.plan {
         Plan::Body(body_def) if owner.appears == identity.appears => {

@@ -20,10 +20,15 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, number: usize
     let mut identity = Identity::read(table, 0)?;
     // A trace lists every character, and by name.
     identity.name.get_or_insert_with(|| format!("character {number}").into());
+    let plan = plan(table)?;
+    registry.add(table, identity, plan).map(drop)
+}
+
+pub(crate) fn plan(table: &mut Table<'_>) -> Result<Plan> {
     let kind: CharacterKind = table.get("type")?.unwrap_or_default();
     table.subject = Some(format!("{kind} character"));
-    let (position, key) = (table.get("position")?.unwrap_or_default(), table.get("key")?);
-    let plan = match kind {
+    let (position, key) = (table.get("position")?.unwrap_or_default(), table.get("key")?.flatten());
+    Ok(match kind {
         CharacterKind::Kinematic => Plan::Kinematic(kinematic(table, position, key)?),
         CharacterKind::Walker => {
             let controller = controller_settings(table)?.on(Controller::default());
@@ -36,8 +41,7 @@ pub(super) fn read(table: &mut Table<'_>, registry: &mut Registry, number: usize
             (def.settings, def.key) = (table.accept(settings)?, key);
             Plan::Floating(fields!(table, def, FloatingDef { facing }))
         }
-    };
-    registry.add(table, identity, plan).map(drop)
+    })
 }
 
 fn kinematic(table: &mut Table<'_>, position: Vec3, key: Option<u64>) -> Result<KinematicDef> {

@@ -7,7 +7,7 @@ use crate::script::Plan;
 
 /// A set of kinds of target.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Kinds(u16);
+pub(crate) struct Kinds(u16);
 
 impl Kinds {
     pub const WORLD: Self = Self(1);
@@ -51,9 +51,7 @@ impl Kinds {
 
     pub fn of(plan: &Plan) -> Self {
         match plan {
-            Plan::Body(def) if def.body_type == BodyType::Dynamic => Self::DYNAMIC,
-            Plan::Body(def) if def.body_type == BodyType::Kinematic => Self::PLATFORM,
-            Plan::Body(_) => Self::STATIC,
+            Plan::Body(def) => Self::of_body(def.body_type),
             Plan::Part(..) | Plan::Collider(..) => Self::COLLIDER,
             Plan::Kinematic(_) => Self::KINEMATIC,
             Plan::Walker(..) => Self::WALKER,
@@ -61,6 +59,14 @@ impl Kinds {
             Plan::Floating(_) => Self::FLOATING,
             Plan::Joint(..) => Self::JOINT,
             Plan::Constraint(..) | Plan::StepConstraint(..) => Self::CONSTRAINT,
+        }
+    }
+
+    pub fn of_body(body_type: BodyType) -> Self {
+        match body_type {
+            BodyType::Dynamic => Self::DYNAMIC,
+            BodyType::Kinematic => Self::PLATFORM,
+            _ => Self::STATIC,
         }
     }
 

@@ -1,14 +1,15 @@
-//! From the text of a scene file to a [`Script`].
+//! From the text of a scene file to a [`Script`], and from any other [`Node`] to a single definition.
 
-mod action;
-mod body;
-mod character;
+pub(crate) mod action;
+pub(crate) mod body;
+pub(crate) mod character;
 mod event;
-mod kinds;
-mod link;
-mod registry;
-mod shape;
-mod sources;
+pub(crate) mod kinds;
+pub(crate) mod link;
+mod node;
+pub(crate) mod registry;
+pub(crate) mod shape;
+pub(crate) mod sources;
 mod table;
 mod value;
 
@@ -16,15 +17,17 @@ use std::fmt::Display;
 
 use surefoot_collision::Shape;
 use surefoot_core::internal::check;
-use surefoot_core::limits;
+use surefoot_core::{Error, ErrorKind, limits};
 use surefoot_dynamics::Dynamics;
 use surefoot_math::Vec3;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub use self::node::Node;
 use self::registry::Registry;
-use self::table::Table;
-use self::value::{Tick, Value};
+pub use self::table::Table;
+use self::value::Tick;
+pub use self::value::{FromValue, Value};
 use crate::LevelOptions;
 use crate::level::excerpt;
 use crate::script::{Object, ObjectIndex, Place, Plan, Script};
@@ -37,16 +40,25 @@ const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// Gives the shape of a level file, or says why not.
 pub(crate) type OpenLevel<'a> = &'a dyn Fn(&str, LevelOptions) -> std::result::Result<Shape, String>;
 
-type Result<T> = std::result::Result<T, Fault>;
+pub type Result<T> = std::result::Result<T, Fault>;
 
-pub(crate) struct Fault {
+pub struct Fault {
     pub place: Place,
+    pub kind: ErrorKind,
+    /// The key at fault, or nothing.
+    pub field: &'static str,
     pub cause: String,
 }
 
 impl Fault {
     fn new(place: Place, cause: impl Display) -> Self {
-        Self { place, cause: cause.to_string() }
+        Self { place, kind: ErrorKind::Invalid, field: "", cause: cause.to_string() }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { kind: error.kind(), field: error.field(), ..Self::new(0, error) }
     }
 }
 
@@ -57,7 +69,8 @@ pub(crate) fn script(text: &str, open: OpenLevel<'_>) -> Result<Script> {
         return Err(Fault::new(0, "the scene is empty"));
     }
     let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
-    Value::new("scene", &document).table(|table| read_script(table, &sources::remembering(open)))
+    let scene = Value { key: "scene", node: &document, spell: |key| key.into() };
+    scene.table(|table| read_script(table, &sources::remembering(open)))
 }
 
 fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {

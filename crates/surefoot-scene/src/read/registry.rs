@@ -9,7 +9,7 @@ use crate::level::excerpt;
 use crate::script::{Object, ObjectIndex, Plan};
 
 #[derive(Default)]
-pub(super) struct Registry {
+pub(crate) struct Registry {
     pub objects: Vec<Object>,
     pub by_name: BTreeMap<Arc<str>, ObjectIndex>,
     pub sources: Sources,
@@ -17,7 +17,7 @@ pub(super) struct Registry {
 
 /// The keys that every object has.
 #[derive(Clone)]
-pub(super) struct Identity {
+pub(crate) struct Identity {
     pub name: Option<Arc<str>>,
     pub appears: u64,
 }

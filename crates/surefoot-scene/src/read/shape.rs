@@ -13,7 +13,7 @@ const FORMS: [&str; 9] =
     ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "heightfield", "voxels", "file"];
 
 /// The shape of one collider.
-pub(super) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
+pub(crate) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
     if let Some(decompose) = decomposing(value) {
         return Err(
             decompose.fault("`decompose` makes several colliders, so it cannot change the shape of one")
@@ -23,7 +23,7 @@ pub(super) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
 }
 
 /// A shape's key `decompose`, unless that is false.
-pub(super) fn decomposing(shape: Value<'_>) -> Option<Value<'_>> {
+pub(crate) fn decomposing(shape: Value<'_>) -> Option<Value<'_>> {
     shape.peek("decompose").filter(|value| !matches!(value.read::<bool>(), Ok(false)))
 }
 
@@ -33,6 +33,9 @@ pub(super) fn read_pieces(
     open: OpenLevel<'_>,
     sources: &mut Sources,
 ) -> Result<Vec<Shape>> {
+    if let Some(shape) = value.node.shape() {
+        return Ok(vec![shape.clone()]);
+    }
     value.table(|table| {
         let Some(form) = table.at_most_one(&FORMS)? else { return Err(table.missing(&FORMS)) };
         let shape = match form.key {

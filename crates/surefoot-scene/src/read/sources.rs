@@ -10,7 +10,7 @@ use super::OpenLevel;
 use crate::LevelOptions;
 
 #[derive(Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     shapes: BTreeMap<StateHash, Shape>,
     hulls: BTreeMap<(StateHash, u32, u32, u64), Vec<Shape>>,
 }

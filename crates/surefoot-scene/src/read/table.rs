@@ -2,24 +2,22 @@
 
 use std::fmt::Display;
 
-use toml::de::DeTable;
-
 use super::value::FromValue;
 use super::{Fault, Result, Value, either, nearest};
 use crate::level::excerpt;
 use crate::script::{Origin, Place};
 
-pub(super) struct Table<'a> {
+pub struct Table<'a> {
     whole: Value<'a>,
-    entries: &'a DeTable<'a>,
+    written: Vec<(Place, &'a str)>,
     known: Vec<&'static str>,
     /// What it describes, for messages.
     pub subject: Option<String>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(whole: Value<'a>, entries: &'a DeTable<'a>) -> Self {
-        Self { whole, entries, known: Vec::new(), subject: None }
+    pub(super) fn new(whole: Value<'a>, written: Vec<(Place, &'a str)>) -> Self {
+        Self { whole, written, known: Vec::new(), subject: None }
     }
 
     pub fn place(&self) -> Place {
@@ -59,7 +57,8 @@ impl<'a> Table<'a> {
         given.sort_by_key(|value| value.place());
         match given[..] {
             [first, second, ..] => {
-                Err(second.fault(format_args!("`{}` cannot stand beside `{}`", second.key, first.key)))
+                let [first_key, second_key] = [first.key, second.key].map(self.whole.spell);
+                Err(second.fault(format_args!("`{second_key}` cannot stand beside `{first_key}`")))
             }
             _ => Ok(given.pop()),
         }
@@ -71,7 +70,7 @@ impl<'a> Table<'a> {
             let meant = keys.iter().find(|key| is_slip(written, key))?;
             Some(self.unknown(place, written, meant))
         });
-        let keys = either(keys.iter().map(|key| format!("`{key}`")));
+        let keys = either(keys.iter().map(|key| format!("`{}`", (self.whole.spell)(key))));
         misspelt.unwrap_or_else(|| self.fault(format_args!("this {} needs {keys}", self.subject())))
     }
 
@@ -81,12 +80,12 @@ impl<'a> Table<'a> {
     }
 
     fn unknown_keys(&self) -> impl Iterator<Item = (Place, &'a str)> {
-        let keys = self.entries.keys().map(|key| (key.span().start, key.get_ref().as_ref()));
-        keys.filter(|(_, key)| !self.known.contains(key))
+        let is_known = |written: &str| self.known.iter().any(|key| (self.whole.spell)(key) == written);
+        self.written.iter().copied().filter(move |(_, key)| !is_known(key))
     }
 
     fn unknown(&self, place: Place, written: &str, meant: &str) -> Fault {
-        let (subject, written) = (self.subject(), excerpt(written));
+        let (subject, written, meant) = (self.subject(), excerpt(written), (self.whole.spell)(meant));
         Fault::new(place, format_args!("unknown key `{written}` in this {subject}; the nearest is `{meant}`"))
     }
 
@@ -95,14 +94,14 @@ impl<'a> Table<'a> {
     }
 
     /// Where the keys that were asked for stand.
-    pub fn origin(&self) -> Origin {
+    pub(crate) fn origin(&self) -> Origin {
         let keys = self.known.iter().filter_map(|&key| Some((key, self.whole.peek(key)?.place())));
         Origin { place: self.place(), keys: keys.collect() }
     }
 
     /// Blames the key that the engine refused, if it did.
     pub fn accept<T>(&self, result: surefoot_core::Result<T>) -> Result<T> {
-        result.map_err(|error| Fault::new(self.origin().of(&error), error))
+        result.map_err(|error| Fault { place: self.origin().of(&error), ..error.into() })
     }
 }
 

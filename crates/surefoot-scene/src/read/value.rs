@@ -1,43 +1,42 @@
-//! One value of a file, and the types that it can be read as.
+//! One value of a definition, and the types that it can be read as.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use surefoot_core::internal::check;
 use surefoot_dynamics::{BodyType, ConstraintKind, JointKind};
 use surefoot_kinematic::{CharacterShape, SlopeSpeed};
-use surefoot_math::{Quat, Vec3};
-use toml::Spanned;
-use toml::de::DeValue;
+use surefoot_math::{Pose, Quat, Vec3};
 
-use super::{Fault, Result, Table, either};
-use crate::level::excerpt;
+use super::table::fields;
+use super::{Fault, Node, Result, Table, either};
 use crate::scene_limits::MAX_TICKS;
 use crate::script::Place;
 use crate::{CharacterKind, UpAxis};
 
+/// How a language writes a key that a scene file writes in snake_case.
+pub type Spelling = fn(&str) -> Cow<'_, str>;
+
 #[derive(Clone, Copy)]
-pub(super) struct Value<'a> {
+pub struct Value<'a> {
     /// The key that it stands under, or that its list does.
     pub key: &'static str,
-    node: &'a Spanned<DeValue<'a>>,
+    pub node: &'a dyn Node,
+    pub spell: Spelling,
 }
 
 impl<'a> Value<'a> {
-    pub fn new(key: &'static str, node: &'a Spanned<DeValue<'a>>) -> Self {
-        Self { key, node }
-    }
-
     pub fn place(self) -> Place {
-        self.node.span().start
+        self.node.place()
     }
 
     pub fn fault(self, cause: impl Display) -> Fault {
-        Fault::new(self.place(), cause)
+        Fault { field: self.key, ..Fault::new(self.place(), cause) }
     }
 
     /// Blames this value if the engine refused it.
     pub fn accept<T>(self, result: surefoot_core::Result<T>) -> Result<T> {
-        result.map_err(|error| self.fault(error))
+        result.map_err(|error| Fault { place: self.place(), ..error.into() })
     }
 
     pub fn read<T: FromValue<'a>>(self) -> Result<T> {
@@ -45,58 +44,51 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_table(self) -> bool {
-        self.node.get_ref().is_table()
+        self.node.keys().is_some()
     }
 
     pub fn is_list(self) -> bool {
-        self.node.get_ref().is_array()
+        self.node.items().is_some()
     }
 
     /// Looks into a table without judging its other keys.
     pub fn peek(self, key: &'static str) -> Option<Self> {
-        self.node.get_ref().get(key).map(|node| Self { key, node })
+        self.node.field(&(self.spell)(key)).map(|node| Self { key, node, ..self })
     }
 
     /// Reads a table, and then refuses any key that `read` did not ask for.
     pub fn table<T>(self, read: impl FnOnce(&mut Table<'a>) -> Result<T>) -> Result<T> {
-        let entries = self.node.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
-        let mut table = Table::new(self, entries);
+        let keys = self.node.keys().ok_or_else(|| self.expected("a table"))?;
+        let mut table = Table::new(self, keys);
         let output = read(&mut table)?;
         table.refuse_unknown_keys().map(|()| output)
     }
 
     pub fn expected(self, what: impl Display) -> Fault {
-        let found = match self.node.get_ref() {
-            DeValue::String(text) => format!("{:?}", excerpt(text)),
-            DeValue::Integer(number) => excerpt(&number.to_string()),
-            DeValue::Float(number) => excerpt(number.as_str()),
-            DeValue::Boolean(truth) => truth.to_string(),
-            DeValue::Datetime(_) => "a date".to_owned(),
-            DeValue::Array(items) => format!("a list of {}", items.len()),
-            DeValue::Table(_) => "a table".to_owned(),
-        };
-        self.fault(format_args!("`{}` needs {what}, but has {found}", self.key))
+        let (key, found) = ((self.spell)(self.key), self.node.describe());
+        self.fault(format_args!("`{key}` needs {what}, but has {found}"))
     }
 
-    fn whole_number(self, least: i128, most: i128) -> Result<i128> {
+    pub fn whole_number(self, least: i128, most: i128) -> Result<i128> {
         /// Past this, a float no longer holds every whole number.
         const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-        let number = match self.node.get_ref() {
-            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix()).ok(),
-            _ => self.read::<f64>().ok().filter(|x| x.fract() == 0.0 && x.abs() <= EXACT).map(|x| x as i128),
-        };
+        let exact = || self.node.number().filter(|x| x.fract() == 0.0 && x.abs() <= EXACT);
+        let number = self.node.integer().or_else(|| exact().map(|x| x as i128));
         let number = number.filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| self.expected(format_args!("a whole number from {least} to {most}")))
     }
 
     pub fn one_of<T: Copy>(self, choices: &[(&str, T)]) -> Result<T> {
-        let chosen = choices.iter().find(|(word, _)| self.node.get_ref().as_str() == Some(word));
+        let chosen = choices.iter().find(|(word, _)| self.node.text() == Some(word));
         let words = || either(choices.iter().map(|(word, _)| format!("{word:?}")));
         chosen.map(|&(_, choice)| choice).ok_or_else(|| self.expected(words()))
     }
 }
 
-pub(super) trait FromValue<'a>: Sized {
+pub trait FromValue<'a>: Sized {
+    /// Whether it takes three numbers of a flat list.
+    const IS_TRIPLE: bool = false;
+
     fn from_value(value: Value<'a>) -> Result<Self>;
 }
 
@@ -116,17 +108,17 @@ macro_rules! readers {
 
 readers! { value:
     Value<'a> => Ok(value),
-    bool => value.node.get_ref().as_bool().ok_or_else(|| value.expected("true or false")),
-    &'a str => value.node.get_ref().as_str().ok_or_else(|| value.expected("text in quotes")),
-    f64 => number(value.node.get_ref()).ok_or_else(|| value.expected("a finite number")),
+    bool => value.node.boolean().ok_or_else(|| value.expected("true or false")),
+    &'a str => value.node.text().ok_or_else(|| value.expected("text in quotes")),
+    f64 => value.node.number().filter(|it| it.is_finite()).ok_or_else(|| value.expected("a finite number")),
     u16 => value.whole_number(0, Self::MAX.into()).map(|number| number as Self),
     u32 => value.whole_number(0, Self::MAX.into()).map(|number| number as Self),
     i32 => value.whole_number(Self::MIN.into(), Self::MAX.into()).map(|number| number as Self),
     // Other TOML writers stop at 63 bits, and spell a mask of all bits as -1.
     u64 => value.whole_number(i64::MIN.into(), Self::MAX.into()).map(|bits| bits as Self),
     Tick => value.whole_number(0, MAX_TICKS.into()).map(|tick| Self(tick as u64)),
-    Vec3 => value.read::<[f64; 3]>().map(Self::from),
     Quat => rotation(value),
+    Pose => value.table(|table| Ok(fields!(table, Self::IDENTITY, Pose { position, rotation }))),
     UpAxis => value.read::<&str>()?.parse().map_err(|error| value.fault(error)),
     BodyType => value.one_of(&[("static", Self::Static), ("kinematic", Self::Kinematic), ("dynamic", Self::Dynamic)]),
     CharacterKind => value.one_of(&Self::ALL.iter().map(|&kind| (kind.word(), kind)).collect::<Vec<_>>()),
@@ -139,19 +131,8 @@ readers! { value:
         ("hinge", Self::Hinge),
         ("slider", Self::Slider),
         ("distance", Self::Distance),
+        ("general", Self::General),
     ]),
-}
-
-fn number(node: &DeValue<'_>) -> Option<f64> {
-    let number = match node {
-        DeValue::Float(number) => number.as_str().parse().ok(),
-        DeValue::Integer(number) if number.radix() == 10 => number.as_str().parse().ok(),
-        DeValue::Integer(number) => {
-            u128::from_str_radix(number.as_str(), number.radix()).ok().map(|n| n as f64)
-        }
-        _ => None,
-    };
-    number.filter(|number| number.is_finite())
 }
 
 fn rotation(value: Value<'_>) -> Result<Quat> {
@@ -165,24 +146,45 @@ fn rotation(value: Value<'_>) -> Result<Quat> {
     })
 }
 
+impl FromValue<'_> for Vec3 {
+    const IS_TRIPLE: bool = true;
+
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        value.read::<[f64; 3]>().map(Self::from)
+    }
+}
+
 impl<'a, T: FromValue<'a>> FromValue<'a> for Vec<T> {
     fn from_value(value: Value<'a>) -> Result<Self> {
-        let items = value.node.get_ref().as_array().ok_or_else(|| value.expected("a list"))?;
-        items.iter().map(|node| Value { node, ..value }.read()).collect()
+        let read = |node: &'a dyn Node| Value { node, ..value }.read();
+        match value.node.numbers().filter(|_| T::IS_TRIPLE).map(<[f64]>::as_chunks::<3>) {
+            Some((triples, [])) => triples.iter().map(|triple| read(triple)).collect(),
+            Some(_) => Err(value.expected("numbers in threes")),
+            None => {
+                value.node.items().ok_or_else(|| value.expected("a list"))?.into_iter().map(read).collect()
+            }
+        }
     }
 }
 
-impl<'a, T: FromValue<'a>, const N: usize> FromValue<'a> for [T; N] {
+impl<'a, T: FromValue<'a> + Copy + Default, const N: usize> FromValue<'a> for [T; N] {
+    const IS_TRIPLE: bool = N == 3;
+
     fn from_value(value: Value<'a>) -> Result<Self> {
-        let wrong = || value.expected(format_args!("a list of {N} numbers"));
-        value.node.get_ref().as_array().filter(|items| items.len() == N).ok_or_else(wrong)?;
-        value.read::<Vec<T>>()?.try_into().map_err(|_| wrong())
+        let items = value.node.items().filter(|items| items.len() == N);
+        let items = items.ok_or_else(|| value.expected(format_args!("a list of {N} numbers")))?;
+        let mut array = [T::default(); N];
+        for (slot, node) in array.iter_mut().zip(items) {
+            *slot = Value { node, ..value }.read()?;
+        }
+        Ok(array)
     }
 }
 
-/// TOML has no null, so `false` says that there is none.
+/// TOML has no null, so `false` too says that there is none.
 impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
     fn from_value(value: Value<'a>) -> Result<Self> {
-        if value.node.get_ref().as_bool() == Some(false) { Ok(None) } else { value.read().map(Some) }
+        let is_none = value.node.is_null() || value.node.boolean() == Some(false);
+        if is_none { Ok(None) } else { value.read().map(Some) }
     }
 }

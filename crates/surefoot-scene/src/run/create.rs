@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use surefoot_character3d::Motor;
 use surefoot_core::{BodyId, CharacterId, Error, Result};
+use surefoot_world::World;
 
 use super::Runner;
 use super::host::{Binding, Driver, Gait};
+use crate::SceneError;
 use crate::script::{Ends, KinematicDef, ObjectIndex, Plan};
-use crate::{Names, SceneError};
 
 impl Runner {
     pub(super) fn create_appearing(&mut self) -> Result<(), SceneError> {
@@ -17,7 +18,7 @@ impl Runner {
             let object = &script.objects[index];
             let result = self.create(index, &object.plan).map(|binding| self.host.bindings[index] = binding);
             self.settle(Some(index), result, |error| object.origin.of(error))?;
-            self.note_name(index);
+            self.host.bindings[index].note_name(&mut self.world, object.name.as_ref());
         }
         self.ignore_appearing()
     }
@@ -50,26 +51,15 @@ impl Runner {
             Plan::Collider(body, ref def) => {
                 Binding::Collider(self.world.add_collider(self.body_of(body)?, def.clone())?)
             }
-            Plan::Kinematic(def) => {
+            Plan::Kinematic(_) => {
                 self.driver(index)?.gait = Gait::Plain { fall: 0.0 };
-                let (id, body) = self.create_kinematic(def)?;
-                Binding::Kinematic(id, body)
-            }
-            Plan::Walker(def, ref controller) => {
-                let (id, body) = self.create_kinematic(def)?;
-                self.world.set_controller(id, **controller)?;
-                Binding::Kinematic(id, body)
-            }
-            Plan::Motor(ref def, config) => {
-                let body = self.world.create_body(def.clone())?;
-                self.world.set_motor(body, Motor::new(config))?;
-                Binding::Motor(body)
+                create_character(&mut self.world, plan)?
             }
             Plan::Floating(def) => {
                 self.driver(index)?.input.facing = def.facing;
-                let id = self.world.create_floating(def)?;
-                Binding::Floating(id, self.world.floating(id)?.body())
+                create_character(&mut self.world, plan)?
             }
+            Plan::Walker(..) | Plan::Motor(..) => create_character(&mut self.world, plan)?,
             Plan::Joint(ends, mut def) => {
                 (def.body, def.other) = self.bodies_of(ends)?;
                 Binding::Joint(self.world.create_joint(def)?)
@@ -85,30 +75,6 @@ impl Runner {
         })
     }
 
-    fn create_kinematic(&mut self, def: KinematicDef) -> Result<(CharacterId, BodyId)> {
-        let id = self.world.create_character(def.character)?;
-        self.outfit(id, &def)?;
-        Ok((id, self.world.character_body(id)?))
-    }
-
-    pub(super) fn outfit(&mut self, id: CharacterId, def: &KinematicDef) -> Result<()> {
-        if self.world.character(id)?.shape() != def.shape {
-            self.world.set_character_shape(id, def.shape)?;
-        }
-        if *self.world.character(id)?.contact_settings() != def.contact {
-            self.world.set_contact_settings(id, def.contact)?;
-        }
-        Ok(())
-    }
-
-    fn note_name(&mut self, index: ObjectIndex) {
-        if self.world.is_recording() {
-            let mut names = Names::default();
-            self.add_name(index, &mut names);
-            names.notes().for_each(|(key, text)| self.world.note(key, text));
-        }
-    }
-
     pub(super) fn driver(&mut self, index: ObjectIndex) -> Result<&mut Driver> {
         let number = self.scene.script.characters.binary_search(&index).map_err(|_| unfit())?;
         Ok(&mut self.host.drivers[number])
@@ -121,6 +87,39 @@ impl Runner {
     fn bodies_of(&self, ends: Ends) -> Result<(BodyId, Option<BodyId>)> {
         Ok((self.body_of(ends.body)?, ends.other.map(|other| self.body_of(other)).transpose()?))
     }
+}
+
+pub(super) fn create_character(world: &mut World, plan: &Plan) -> Result<Binding> {
+    Ok(match plan {
+        Plan::Kinematic(def) | Plan::Walker(def, _) => {
+            let id = world.create_character(def.character)?;
+            outfit(world, id, def)?;
+            if let Plan::Walker(_, controller) = plan {
+                world.set_controller(id, **controller)?;
+            }
+            Binding::Kinematic(id, world.character_body(id)?)
+        }
+        Plan::Motor(def, config) => {
+            let body = world.create_body(def.clone())?;
+            world.set_motor(body, Motor::new(*config))?;
+            Binding::Motor(body)
+        }
+        Plan::Floating(def) => {
+            let id = world.create_floating(*def)?;
+            Binding::Floating(id, world.floating(id)?.body())
+        }
+        _ => return Err(unfit()),
+    })
+}
+
+pub(super) fn outfit(world: &mut World, id: CharacterId, def: &KinematicDef) -> Result<()> {
+    if world.character(id)?.shape() != def.shape {
+        world.set_character_shape(id, def.shape)?;
+    }
+    if *world.character(id)?.contact_settings() != def.contact {
+        world.set_contact_settings(id, def.contact)?;
+    }
+    Ok(())
 }
 
 /// Reading a scene rules this out. Only a state that was saved from another scene leads here.

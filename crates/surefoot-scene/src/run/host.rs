@@ -1,5 +1,7 @@
 //! What a game would keep beside its world.
 
+use std::sync::Arc;
+
 use surefoot_character3d::Motor;
 use surefoot_core::internal::Pages;
 use surefoot_core::{BodyId, CharacterId, ColliderId, ConstraintId, FloatingId, JointId, Result, State};
@@ -9,6 +11,7 @@ use surefoot_math::Vec3;
 use surefoot_world::{View, World};
 
 use super::create::unfit;
+use crate::Names;
 use crate::script::{Place, Script};
 
 #[derive(Clone, Debug, State)]
@@ -84,6 +87,30 @@ impl Binding {
                 Some(body)
             }
             _ => None,
+        }
+    }
+
+    /// Gives each of its ids a name.
+    pub fn name(&self, name: &Arc<str>, names: &mut Names) {
+        if let Some(body) = self.body() {
+            names.insert(body, name);
+        }
+        match *self {
+            Self::Collider(id) => names.insert(id, name),
+            Self::Kinematic(id, _) => names.insert(id, name),
+            Self::Floating(id, _) => names.insert(id, name),
+            Self::Joint(id) => names.insert(id, name),
+            Self::Constraint(id) => names.insert(id, name),
+            _ => {}
+        }
+    }
+
+    /// Writes its name into the world's recording, if there is one.
+    pub fn note_name(&self, world: &mut World, name: Option<&Arc<str>>) {
+        if let Some(name) = name.filter(|_| world.is_recording()) {
+            let mut names = Names::default();
+            self.name(name, &mut names);
+            names.notes().for_each(|(key, text)| world.note(key, text));
         }
     }
 

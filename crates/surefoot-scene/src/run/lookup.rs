@@ -107,19 +107,8 @@ impl Runner {
         })
     }
 
-    pub(super) fn add_name(&self, index: ObjectIndex, names: &mut Names) {
+    fn add_name(&self, index: ObjectIndex, names: &mut Names) {
         let Some(name) = &self.scene.script.objects[index].name else { return };
-        let binding = &self.host.bindings[index];
-        if let Some(body) = binding.body() {
-            names.insert(body, name);
-        }
-        match *binding {
-            Binding::Collider(id) => names.insert(id, name),
-            Binding::Kinematic(id, _) => names.insert(id, name),
-            Binding::Floating(id, _) => names.insert(id, name),
-            Binding::Joint(id) => names.insert(id, name),
-            Binding::Constraint(id) => names.insert(id, name),
-            _ => {}
-        }
+        self.host.bindings[index].name(name, names);
     }
 }

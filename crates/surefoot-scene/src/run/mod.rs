@@ -1,7 +1,10 @@
 //! Playing a script on a world.
 
 mod act;
+mod change;
 mod create;
+#[allow(missing_docs, reason = "reached only through `internal`")]
+pub mod direct;
 mod drive;
 mod host;
 mod lookup;

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use surefoot::math::max;
-use surefoot::{Aabb, Hit, Vec3};
+use surefoot_collision::Hit;
+use surefoot_kinematic::CharacterDef;
+use surefoot_math::{Vec3, cos, max};
 
-use super::build::Build;
-use super::terrain::{AROUND, Column, Grid, Terrain, Triangle, beside};
+use super::ground::{Face, Ground};
+use super::waist;
 
+/// Off the round numbers, where a level has its seams.
+const GRID_OFFSET: f64 = 0.137;
 /// The triangles from which floor is sought: this many of the largest, and as many again from all over.
 const SEEDS: usize = 300;
 /// A patch with this many samples is as large as matters.
@@ -33,33 +36,34 @@ mod worth {
 }
 
 /// Points of floor, the likeliest first: patch by patch, and from the middle of each outward.
-pub fn floor(terrain: &Terrain, build: &Build) -> Vec<Vec3> {
-    let mut floors: Vec<_> = terrain
-        .triangles()
-        .filter(|triangle| build.is_floor(triangle.area_vector().normalize_or_zero()))
-        .collect();
-    let spread: Vec<_> = floors.iter().copied().step_by(floors.len().div_ceil(SEEDS).max(1)).collect();
-    floors.sort_by_cached_key(|triangle| std::cmp::Reverse(triangle.area_vector().length().to_bits()));
-
+pub(super) fn floor(ground: &Ground<'_>, character: &CharacterDef) -> Vec<Vec3> {
+    let (mut faces, height) = (ground.faces(), 2.0 * (character.half_height + character.radius));
+    if faces.is_empty() {
+        return Vec::new();
+    }
     let mut survey = Survey {
-        terrain,
-        build,
-        // Off the round numbers, where a level has its seams.
-        grid: Grid { origin: Vec3::splat(0.137), cell: 2.0 * build.radius },
-        widest: BACKDROP * max(bulk_width(terrain), LEAST_BULK * build.height),
+        ground,
+        character,
+        height,
+        cell: 2.0 * character.radius,
+        widest: BACKDROP * max(bulk_width(&faces), LEAST_BULK * height),
         seen: BTreeSet::new(),
     };
+    faces.retain(|face| survey.is_floor(face.area.normalize_or_zero()));
+    let spread: Vec<_> = faces.iter().copied().step_by(faces.len().div_ceil(SEEDS).max(1)).collect();
+    faces.sort_by_cached_key(|face| std::cmp::Reverse(face.area.length().to_bits()));
+
     // The two kinds take turns, so that neither uses up the samples.
-    let seeds = spread.iter().zip(&floors).flat_map(|(any, large)| [large, any]);
+    let seeds = spread.iter().zip(&faces).flat_map(|(any, large)| [large, any]);
     let mut patches: Vec<_> = seeds.filter_map(|seed| survey.flood(seed)).collect();
     patches.sort_by(|a, b| b.score().total_cmp(&a.score()));
     patches.into_iter().flat_map(Patch::middle_first).collect()
 }
 
-/// How far apart the triangles lie, without the outermost twentieth on each side.
-fn bulk_width(terrain: &Terrain) -> f64 {
+/// How far apart the faces lie, without the outermost twentieth on each side.
+fn bulk_width(faces: &[Face]) -> f64 {
     let width = |axis: usize| {
-        let mut places: Vec<_> = terrain.triangles().map(|triangle| triangle.middle()[axis]).collect();
+        let mut places: Vec<_> = faces.iter().map(|face| face.middle[axis]).collect();
         places.sort_unstable_by(f64::total_cmp);
         let outermost = places.len() / 20;
         places[places.len() - 1 - outermost] - places[outermost]
@@ -94,33 +98,37 @@ impl Patch {
 }
 
 struct Survey<'a> {
-    terrain: &'a Terrain,
-    build: &'a Build,
-    grid: Grid,
+    ground: &'a Ground<'a>,
+    character: &'a CharacterDef,
+    height: f64,
+    /// The side of a column.
+    cell: f64,
     /// The widest triangle that is no backdrop.
     widest: f64,
     /// Columns, each with a storey.
-    seen: BTreeSet<(Column, i64)>,
+    seen: BTreeSet<([i64; 2], i64)>,
 }
 
 impl Survey<'_> {
-    fn flood(&mut self, seed: &Triangle) -> Option<Patch> {
+    fn flood(&mut self, seed: &Face) -> Option<Patch> {
         if self.seen.len() >= ALL_SAMPLES {
             return None;
         }
-        let (waist, mut patch) = (Vec3::Y * self.build.waist(), Patch::default());
-        let start = self.terrain.ray(seed.middle() + waist, waist * -2.0)?;
+        let (waist, mut patch) = (Vec3::Y * waist(self.character), Patch::default());
+        let start = self.ground.ray(seed.middle + waist, waist * -2.0)?;
         self.add(&mut patch, &start, self.worth(&start)?);
         let mut next = 0;
         while next < PATCH_SAMPLES
             && let Some(&(from, _)) = patch.samples.get(next)
         {
-            for &side in &AROUND[..4] {
-                let to = self.grid.middle(beside(self.grid.column(from), side), from.y);
-                let ends = if let Some(wall) = self.terrain.ray(from + waist, to - from) {
-                    if self.terrain.is_back(&wall) { &mut patch.other_ends } else { &mut patch.walls }
+            let [x, z] = self.column(from);
+            for side in [[x + 1, z], [x, z + 1], [x - 1, z], [x, z - 1]] {
+                let [x, z] = side.map(|index| GRID_OFFSET + (index as f64 + 0.5) * self.cell);
+                let to = Vec3::new(x, from.y, z);
+                let ends = if let Some(wall) = self.ground.ray(from + waist, to - from) {
+                    if self.ground.is_back(&wall) { &mut patch.other_ends } else { &mut patch.walls }
                 } else {
-                    let floor = self.terrain.ray(to + waist, waist * -2.0);
+                    let floor = self.ground.ray(to + waist, waist * -2.0);
                     match floor.map(|floor| (floor, self.worth(&floor))) {
                         Some((floor, Some(worth))) => {
                             self.add(&mut patch, &floor, worth);
@@ -139,24 +147,32 @@ impl Survey<'_> {
     }
 
     fn add(&mut self, patch: &mut Patch, floor: &Hit, worth: f64) {
-        let storey = (floor.point.y / self.build.waist()).round() as i64;
-        if self.seen.insert((self.grid.column(floor.point), storey)) {
+        let storey = (floor.point.y / waist(self.character)).round() as i64;
+        if self.seen.insert((self.column(floor.point), storey)) {
             patch.samples.push((floor.point, 0));
             patch.worth += worth;
         }
     }
 
+    fn column(&self, point: Vec3) -> [i64; 2] {
+        [point.x, point.z].map(|place| ((place - GRID_OFFSET) / self.cell).floor() as i64)
+    }
+
+    /// Whether a surface can be stood on, from whichever side is up.
+    fn is_floor(&self, normal: Vec3) -> bool {
+        normal.y.abs() >= cos(self.character.settings.max_slope_angle)
+    }
+
     /// Nothing if it is too steep, or has no headroom.
     fn worth(&self, floor: &Hit) -> Option<f64> {
-        let ceiling = self.terrain.over(floor.point + Vec3::Y * self.build.skin);
-        if !self.build.is_floor(floor.normal) || ceiling.is_some_and(|hit| hit.distance < self.build.height) {
+        let ceiling = self.ground.over(floor.point + Vec3::Y * self.character.settings.skin);
+        if !self.is_floor(floor.normal) || ceiling.is_some_and(|hit| hit.distance < self.height) {
             return None;
         }
-        let width = 2.0 * Aabb::of_points(self.terrain.triangle_hit(floor).0).half_extents().max_element();
         Some(match ceiling {
-            _ if width > self.widest => worth::BACKDROP,
-            Some(ceiling) if !self.terrain.is_back(&ceiling) => worth::INDOORS,
-            Some(_) if self.terrain.is_back(floor) => worth::INSIDE_A_SOLID,
+            _ if self.ground.width(floor) > self.widest => worth::BACKDROP,
+            Some(ceiling) if !self.ground.is_back(&ceiling) => worth::INDOORS,
+            Some(_) if self.ground.is_back(floor) => worth::INSIDE_A_SOLID,
             Some(_) => worth::UNDER_A_SHELL,
             None => 1.0,
         })
