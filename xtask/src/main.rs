@@ -13,8 +13,10 @@ Chores, each with a --help of its own:
   bench        Times Surefoot beside Rapier, Jolt and Box3D
   costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it
+  js           Builds the npm package
   soak         Sends seeded characters through seeded worlds and real levels, and judges every tick
-  test         Runs `cargo test` on all but the window, Bevy and Rapier";
+  test         Runs `cargo test` on all but the window, Bevy and Rapier
+  web          Builds the web playground, and serves it on loopback";
 
 /// The packages that build the window, Bevy and Rapier.
 const HEAVY: [&str; 3] = ["surefoot-playground", "bevy-surefoot", "surefoot-benches"];
@@ -25,6 +27,8 @@ const ALL_PEERS: [&str; 3] = [
     concat!("--manifest-path=", env!("CARGO_MANIFEST_DIR"), "/../benches/peers/Cargo.toml"),
     concat!("--config=", env!("CARGO_MANIFEST_DIR"), "/../benches/peers/.cargo/config.toml"),
 ];
+
+const NPM: [&str; 3] = ["--quiet", "--package=surefoot-npm", "--bin=npm"];
 
 /// What command-line programs exit with when they are called wrongly.
 const MISUSE: u8 = 2;
@@ -37,6 +41,7 @@ fn main() -> ExitCode {
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
         "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
+        chore @ ("js" | "web") => run(NPM, [chore.into()].into_iter().chain(arguments)),
         "soak" => run(["--release", "--package=surefoot-soak", "--bin=soak"], arguments),
         "test" => test(arguments),
         "" | "help" | "-h" | "--help" => {

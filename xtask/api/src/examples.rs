@@ -7,8 +7,8 @@ use std::fs;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::process::{cargo, run};
 use crate::workspace::{Package, Workspace};
+use surefoot_chores::process::{cargo, run};
 
 /// Makes a workspace with a package for each crate's examples, and checks it.
 pub fn compile(release: &Workspace, today: &Workspace) -> Result<()> {

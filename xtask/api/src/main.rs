@@ -2,19 +2,17 @@
 
 mod examples;
 mod exports;
-mod process;
 mod rustdoc;
 mod workspace;
 
 use std::env;
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use crate::process::{read, run};
 use crate::workspace::{Package, Workspace};
+use surefoot_chores::process::{read, run};
 
 /// The commit of the latest release.
 const RELEASE: &str = "6728345";
@@ -25,20 +23,13 @@ const RELEASE: &str = "6728345";
 struct Options {}
 
 fn main() -> ExitCode {
-    match rustdoc::stand_in().unwrap_or_else(check) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    surefoot_chores::finish(rustdoc::stand_in().unwrap_or_else(check))
 }
 
 fn check() -> Result<()> {
     Options::parse();
-    let today = Workspace::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."))?;
-    read(&mut semver_checks(&today, "--version")?)
-        .context("`.ci/run install` installs cargo-semver-checks")?;
+    let today = Workspace::open(surefoot_chores::workspace())?;
+    read(&mut semver_checks("--version")?).context("`.ci/run install` installs cargo-semver-checks")?;
     let release = today.at_commit(RELEASE)?;
     // The same packages as in CI's `docs` step, so that the two share a build.
     rustdoc::document(&today, ["--workspace", "--exclude=surefoot-playground"])?;
@@ -69,7 +60,7 @@ fn compare(old: &Package, release: &Workspace, today: &Workspace) -> Result<Vec<
     let mut breaks: Vec<_> = promised.difference(&kept).map(|export| format!("{export} is gone")).collect();
 
     // Left to itself it goes by the version numbers, and a step from 0.1 to 0.2 would turn every lint off.
-    let mut lints = semver_checks(today, "--release-type=minor")?;
+    let mut lints = semver_checks("--release-type=minor")?;
     eprintln!("checking {}", old.name);
     if run(lints.arg("--baseline-rustdoc").arg(old_json).arg("--current-rustdoc").arg(new_json)).is_err() {
         breaks.push("cargo-semver-checks failed, for the reasons above".into());
@@ -78,12 +69,13 @@ fn compare(old: &Package, release: &Workspace, today: &Workspace) -> Result<Vec<
 }
 
 /// It is on the path, or where `.ci/run install` puts it.
-fn semver_checks(today: &Workspace, option: &str) -> Result<Command> {
-    let tools =
-        env::var_os("SUREFOOT_TOOLS").map_or_else(|| today.target_directory.join("tools"), Into::into);
+fn semver_checks(option: &str) -> Result<Command> {
     let path = env::var_os("PATH").unwrap_or_default();
     let mut command = Command::new("cargo-semver-checks");
-    command.env("PATH", env::join_paths(env::split_paths(&path).chain([tools.join("bin")]))?);
+    command.env(
+        "PATH",
+        env::join_paths(env::split_paths(&path).chain([surefoot_chores::tools_dir().join("bin")]))?,
+    );
     command.args(["semver-checks", option]);
     Ok(command)
 }

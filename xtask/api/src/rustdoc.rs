@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::process::{cargo, run};
 use crate::workspace::{Package, Workspace};
+use surefoot_chores::process::{cargo, run};
 
 /// Set when Cargo runs this program in place of rustdoc.
 const STANDING_IN: &str = "SUREFOOT_API_AS_RUSTDOC";

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use crate::process::{cargo, read, run};
+use surefoot_chores::process::{cargo, read, run};
 
 #[derive(Deserialize)]
 pub struct Workspace {

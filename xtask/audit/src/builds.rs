@@ -10,7 +10,7 @@ use surefoot_probe::host::{Change, Host, Threads};
 use surefoot_probe::{Answer, Request};
 
 use crate::reference::Reference;
-use crate::toolchain::{Target, Toolchain};
+use surefoot_chores::toolchain::{Target, Toolchain};
 
 #[derive(Clone, Copy)]
 pub enum Build {

@@ -7,8 +7,8 @@ use surefoot_probe::host::Threads;
 
 use crate::builds::{Build, Probe};
 use crate::reference::Reference;
-use crate::toolchain::Target;
 use crate::{golden, reruns};
+use surefoot_chores::toolchain::Target;
 
 /// One column of the table.
 pub struct Check {

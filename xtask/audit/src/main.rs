@@ -9,13 +9,12 @@ mod options;
 mod reference;
 mod reruns;
 mod table;
-mod toolchain;
 mod wrong_input;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use surefoot_chores::workspace;
 
 use crate::options::Options;
 use crate::reference::Reference;
@@ -42,8 +41,4 @@ fn audit(options: &Options) -> Result<bool> {
     }
     print!("{table}");
     Ok(table.passed())
-}
-
-fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this package is at xtask/audit")
 }

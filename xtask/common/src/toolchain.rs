@@ -1,11 +1,11 @@
-//! Finds the tools that build and run the probe for another target.
+//! Finds the tools that build and run a program for another target.
 
-use std::env;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::workspace;
+use crate::{process, tools_dir, workspace};
 
 const AARCH64_LINKER: &str = "aarch64-linux-gnu-gcc";
 
@@ -56,8 +56,7 @@ pub enum Toolchain {
 impl Toolchain {
     /// One that has the target. The error is the command that installs what is missing.
     pub fn for_target(target: Target) -> Result<Self, String> {
-        let spare = folder_in("SUREFOOT_TOOLS").unwrap_or_else(|| target_dir().join("tools"));
-        let found = [Self::Current, Self::Spare(spare.join("bin"))].into_iter().find(|rust| rust.has(target));
+        let found = Self::find(target);
         let is_missing = |program| Command::new(program).arg("--version").output().is_err();
         let missing = target.programs().iter().filter(|(program, _)| is_missing(program));
         let packages = missing.map(|(_, packages)| *packages).collect::<Vec<_>>().join(" ");
@@ -71,22 +70,47 @@ impl Toolchain {
         }
     }
 
+    /// One that has the target, which is installed if none does.
+    pub fn installed_for(target: Target) -> anyhow::Result<Self> {
+        let installers =
+            [("rustup", vec!["target", "add", target.triple()]), ("bash", vec![".ci/run", "targets"])];
+        let install = |(program, arguments)| {
+            Command::new(program)
+                .args(arguments)
+                .current_dir(workspace())
+                .stdout(io::stderr())
+                .status()
+                .ok()?;
+            Self::find(target)
+        };
+        let found = Self::find(target).or_else(|| installers.into_iter().find_map(install));
+        found.ok_or_else(|| anyhow::anyhow!("cannot install Rust's target {}", target.triple()))
+    }
+
+    fn find(target: Target) -> Option<Self> {
+        [Self::Current, Self::Spare(tools_dir().join("bin"))].into_iter().find(|rust| rust.has(target))
+    }
+
     pub fn cargo(&self) -> Command {
         let mut cargo = match self {
-            Self::Current => {
-                let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-                cargo.env("CARGO_TARGET_DIR", target_dir());
-                cargo
-            }
+            Self::Current => process::cargo(),
             Self::Spare(bin) => {
                 let mut cargo = Command::new(bin.join("cargo"));
-                // Two compilers in one folder would keep replacing each other's work.
-                cargo.env("RUSTC", bin.join("rustc")).env("CARGO_TARGET_DIR", target_dir().join("spare"));
+                cargo.env("RUSTC", bin.join("rustc"));
                 cargo
             }
         };
+        cargo.env("CARGO_TARGET_DIR", self.target_dir());
         cargo.current_dir(workspace()).env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", AARCH64_LINKER);
         cargo
+    }
+
+    pub fn target_dir(&self) -> PathBuf {
+        match self {
+            Self::Current => crate::target_dir(),
+            // Two compilers in one folder would keep replacing each other's work.
+            Self::Spare(_) => crate::target_dir().join("spare"),
+        }
     }
 
     fn has(&self, target: Target) -> bool {
@@ -98,13 +122,4 @@ impl Toolchain {
         let output = Command::new(rustc).current_dir(workspace()).args(arguments).output();
         output.is_ok_and(|output| Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir())
     }
-}
-
-fn target_dir() -> PathBuf {
-    folder_in("CARGO_TARGET_DIR").unwrap_or_else(|| workspace().join("target"))
-}
-
-/// Made absolute, as the builds run in another folder.
-fn folder_in(variable: &str) -> Option<PathBuf> {
-    std::path::absolute(env::var_os(variable)?).ok()
 }
