@@ -1,4 +1,6 @@
 // Times a move in Surefoot and in its peers, in turns within one process.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { jolt, rapier, surefoot } from "./engines.js";
 import { Host } from "./terrain.js";
 
@@ -21,3 +23,7 @@ for (const host of hosts) {
   const ratio = (host.milliseconds / hosts[0].milliseconds).toFixed(1);
   console.log(`  ${host.engine.name.padEnd(26)} ${time.padStart(7)} µs  ${ratio.padStart(5)} ×`);
 }
+
+const files = ["module_bg.wasm", "module.js", "index.js", "errors.js", "values.js", "report.js"];
+const gzipped = (name) => gzipSync(readFileSync(new URL(name, import.meta.resolve("surefoot"))), { level: 9 }).length;
+console.log(`A page loads ${Math.round(files.map(gzipped).reduce((a, b) => a + b) / 1000)} kB of it, gzipped.`);

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use js_sys::{Map, Uint8Array};
-use surefoot::{JournalOptions, MemorySink, Replay as Borrowing, SIMULATION_REVISION};
+use surefoot::{Command, JournalOptions, MemorySink, Replay as Borrowing, SIMULATION_REVISION};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Result, Thrown};
 use crate::handle::Shared;
 use crate::input::{Count, bytes, count, fill, options, text};
+use crate::output::out;
 use crate::ts;
 use crate::world::{Owner, World};
 
@@ -80,6 +81,13 @@ impl Recording {
     /// The tick that each step led to, in order. Ticks can jump at a restore.
     pub fn ticks(&self) -> Vec<f64> {
         self.0.ticks().map(|checkpoint| checkpoint.tick as f64).collect()
+    }
+
+    /// The seconds of its first step.
+    #[wasm_bindgen(getter)]
+    pub fn dt(&self) -> Result<ts::MaybeNumber> {
+        let length = |command| if let Command::Step { dt, .. } = command { Some(dt) } else { None };
+        out(self.0.commands().next().transpose()?.into_iter().flatten().find_map(length))
     }
 
     #[wasm_bindgen(getter, js_name = isCut)]
