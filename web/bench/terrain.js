@@ -73,7 +73,8 @@ export class Host {
         walker.ticksLeft = 29 + Math.floor(61 * this.#random());
       }
       for (const axis of /** @type {const} */ ([0, 2])) {
-        if (Math.abs(position[axis]) > BORDER) displacement[axis] = -Math.sign(position[axis]) * Math.abs(displacement[axis]);
+        if (Math.abs(position[axis]) > BORDER)
+          displacement[axis] = -Math.sign(position[axis]) * Math.abs(displacement[axis]);
       }
       displacement[1] = (walker.grounded ? 0 : displacement[1]) + GRAVITY * DT * DT;
     }

@@ -46,7 +46,12 @@ export class Playground {
     this.#present();
     onDrag(canvas, (now, before) => this.#camera.turn(DRAG_RATE * (now.x - before.x), DRAG_RATE * (now.y - before.y)));
     canvas.addEventListener("wheel", ({ deltaY }) => this.#camera.zoom(1.1 ** Math.sign(deltaY)), { passive: true });
-    onFiles((files) => void open(files, this.#feel).then((it) => this.#switchTo(it)).catch(complain));
+    onFiles(
+      (files) =>
+        void open(files, this.#feel)
+          .then((it) => this.#switchTo(it))
+          .catch(complain),
+    );
     element("yard", HTMLButtonElement).onclick = () => this.#switchTo(openYard(this.#feel));
     element("download", HTMLButtonElement).onclick = () =>
       this.#inPlay((play) => download("playground.rec", play.recording()));
@@ -95,8 +100,10 @@ export class Playground {
     this.#session.activity.dispose();
     [this.#session, this.#picture] = [new Session(activity), picture];
     this.#present();
-    if (activity instanceof Playback) tell(activity.isVerified ? "Each hash is checked." : "Unverified: another revision made it.");
-    else if (activity instanceof Play) tell(activity.kind ? `Playing ${activity.name}.` : "Choose a character to join.");
+    if (activity instanceof Playback)
+      tell(activity.isVerified ? "Each hash is checked." : "Unverified: another revision made it.");
+    else if (activity instanceof Play)
+      tell(activity.kind ? `Playing ${activity.name}.` : "Choose a character to join.");
   }
 
   /** Fits the page and the camera to a new activity. */
@@ -105,7 +112,9 @@ export class Playground {
     this.#stage.scene.add(this.#picture.group);
     this.#camera.heading = activity.heading;
     this.#camera.focus.set(0, 0, 0);
-    element("playing", HTMLElement).hidden = element("download", HTMLButtonElement).disabled = !(activity instanceof Play);
+    element("playing", HTMLElement).hidden = element("download", HTMLButtonElement).disabled = !(
+      activity instanceof Play
+    );
     this.#listPlaces();
   }
 
@@ -115,7 +124,12 @@ export class Playground {
         play.goTo(place);
         this.#camera.heading = place.heading;
       });
-    this.#inPlay(({ places }) => setButtons("places", [...places].map(([name, find]) => [name, () => visit(find())])));
+    this.#inPlay(({ places }) =>
+      setButtons(
+        "places",
+        [...places].map(([name, find]) => [name, () => visit(find())]),
+      ),
+    );
   }
 
   #become(kind: Kind): void {

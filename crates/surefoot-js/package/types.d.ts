@@ -129,7 +129,12 @@ export type Geometry =
   | { type: "sphere"; radius: number }
   | ({ type: "capsule" | "cylinder" } & Round)
   | { type: "hull" | "mesh" | "heightfield"; vertices: Float64Array; triangles: Uint32Array; materials: Uint16Array }
-  | { type: "voxels"; size: number; /** Those with an open side, in threes. */ cells: Int32Array; materials: Uint16Array };
+  | {
+      type: "voxels";
+      size: number;
+      /** Those with an open side, in threes. */ cells: Int32Array;
+      materials: Uint16Array;
+    };
 
 // Bodies
 
@@ -146,7 +151,10 @@ export type Surface = Given<SurfaceFields> & {
 };
 
 /** Its `position` and `rotation` are in its body's frame. */
-export type ColliderDef = Named & Surface & PoseLike & Given<Pick<Engine.ColliderDef, "key" | "userData">> & { shape: ShapeDef };
+export type ColliderDef = Named &
+  Surface &
+  PoseLike &
+  Given<Pick<Engine.ColliderDef, "key" | "userData">> & { shape: ShapeDef };
 
 /** The keys of a surface are the defaults of all its colliders. */
 export type BodyDef = Named &
@@ -180,7 +188,9 @@ export type Body = Pose &
   };
 
 /** Its `position` and `rotation` are in its body's frame, and its `bounds` in the world. */
-export type Collider = Pose & SurfaceFields & Pick<Engine.ColliderDef, "fluid" | "key" | "userData"> & { body: BodyId; bounds: Bounds };
+export type Collider = Pose &
+  SurfaceFields &
+  Pick<Engine.ColliderDef, "fluid" | "key" | "userData"> & { body: BodyId; bounds: Bounds };
 
 // Characters
 
@@ -192,7 +202,9 @@ export type WalkerSettings = KinematicSettings &
 export type MotorSettings = Engine.MotorConfig;
 export type FloatingSettings = Omit<Engine.FloatingSettings, "jumpTiming"> & Engine.JumpTiming;
 /** Those of any one type. */
-export type CharacterSettings = Partial<WalkerSettings> & Partial<Omit<MotorSettings, keyof WalkerSettings>> & Partial<FloatingSettings>;
+export type CharacterSettings = Partial<WalkerSettings> &
+  Partial<Omit<MotorSettings, keyof WalkerSettings>> &
+  Partial<FloatingSettings>;
 
 type Capsule = Named & Given<Omit<Engine.CharacterDef, "settings">>;
 type WalkerGravity = Given<Pick<Engine.WalkerSettings, "gravity">>;

@@ -31,7 +31,11 @@ export function touch(): Device {
   const buttons = new Latch();
   for (const button of document.querySelectorAll<HTMLElement>("[data-hold]")) {
     const { hold = "" } = button.dataset;
-    onDrag(button, () => buttons.press(hold), () => buttons.release(hold));
+    onDrag(
+      button,
+      () => buttons.press(hold),
+      () => buttons.release(hold),
+    );
   }
 
   const pad = element("stick", HTMLElement);

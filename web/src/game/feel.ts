@@ -78,7 +78,7 @@ export function startingFeel(): Feel {
   return { walker: start("walker"), motor: start("motor"), floating: start("floating") };
 }
 
-export function settingsOf(kind: Kind, tuning: Tuning): CharacterSettings {
+export function settingsOf(kind: Kind, tuning: Tuning): Record<string, number | undefined> {
   return Object.fromEntries(DIALS[kind].filter((dial) => dial.part !== "input").map(({ key }) => [key, tuning[key]]));
 }
 

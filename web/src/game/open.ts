@@ -20,7 +20,9 @@ export async function open(given: File[], feel: Feel): Promise<Play | Playback> 
     if (given.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) throw new Error("the limit is 1 GiB");
     const bytes = await main.arrayBuffer();
     const others = given.filter((file) => file !== main);
-    const files = Object.fromEntries(await Promise.all(others.map(async (it) => [it.name, await it.arrayBuffer()] as const)));
+    const files = Object.fromEntries(
+      await Promise.all(others.map(async (it) => [it.name, await it.arrayBuffer()] as const)),
+    );
     if (SCENE.test(name)) return new Play(name, Scene.parse(bytes, { name, files }), feel);
     return LEVEL.test(name) ? openLevel(name, bytes, files, feel) : new Playback(name, Recording.fromBytes(bytes));
   } catch (cause) {

@@ -13,7 +13,9 @@ function javascript(kind: Kind, tuning: Tuning): string {
 }
 
 function toml(kind: Kind, tuning: Tuning): string {
-  const keys = Object.entries(definitionOf(kind, tuning)).map(([key, it]) => `${snakeCase(key)} = ${JSON.stringify(it)}`);
+  const keys = Object.entries(definitionOf(kind, tuning)).map(
+    ([key, it]) => `${snakeCase(key)} = ${JSON.stringify(it)}`,
+  );
   return [...speedNote("#", kind, tuning), "[[character]]", 'name = "hero"', ...keys].join("\n");
 }
 

@@ -20,7 +20,9 @@ export function modelOf(world: View, id: BodyId): THREE.Group {
     const isLadder = BigInt(collider.layers) === BigInt(LADDERS | 1);
     const isLevel = geometry.type === "mesh" || geometry.type === "heightfield";
     const look = isLevel ? { vertexColors: true, side: THREE.DoubleSide } : { color };
-    const material = collider.sensor ? clear(collider.fluid !== null) : solid(look, body.type !== "dynamic" && !body.character);
+    const material = collider.sensor
+      ? clear(collider.fluid !== null)
+      : solid(look, body.type !== "dynamic" && !body.character);
     const mesh = geometry.type === "voxels" ? cubes(geometry) : new THREE.Mesh(surfaceOf(geometry, isLadder), material);
     mesh.position.fromArray(collider.position);
     mesh.quaternion.fromArray(collider.rotation);
@@ -48,7 +50,9 @@ function surfaceOf(shape: Exclude<Geometry, Voxels>, isLadder: boolean): THREE.B
       const [x, y, z] = shape.halfExtents;
       if (isLadder && z < 0.2 && x < 1) return ladder(shape.halfExtents);
       const isSmall = Math.max(x, y, z) < 2.1;
-      return isSmall ? new RoundedBoxGeometry(2 * x, 2 * y, 2 * z, 1, 0.025) : new THREE.BoxGeometry(2 * x, 2 * y, 2 * z);
+      return isSmall
+        ? new RoundedBoxGeometry(2 * x, 2 * y, 2 * z, 1, 0.025)
+        : new THREE.BoxGeometry(2 * x, 2 * y, 2 * z);
     }
     case "sphere":
       return new THREE.SphereGeometry(shape.radius, 24, 16);
@@ -80,7 +84,15 @@ function cubes({ size, cells, materials }: Voxels): THREE.Mesh {
   const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(size, size, size), solid({}), materials.length);
   const [centre, matrix] = [new THREE.Vector3(), new THREE.Matrix4()];
   materials.forEach((index, cell) => {
-    mesh.setMatrixAt(cell, matrix.setPosition(centre.fromArray(cells, 3 * cell).addScalar(0.5).multiplyScalar(size)));
+    mesh.setMatrixAt(
+      cell,
+      matrix.setPosition(
+        centre
+          .fromArray(cells, 3 * cell)
+          .addScalar(0.5)
+          .multiplyScalar(size),
+      ),
+    );
     mesh.setColorAt(cell, colourOfIndex(index).multiplyScalar(0.9 + 0.02 * ((cell * 7) % 6)));
   });
   return mesh;

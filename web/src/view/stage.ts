@@ -1,6 +1,6 @@
 import * as THREE from "three";
 
-const [ZENITH, HORIZON, EARTH] = ["#3f8be0", "#dcecf7", "#8d8a6a"];
+const [ZENITH, HORIZON, EARTH] = ["#3f8be0", "#dcecf7", "#b5ab8c"];
 const TO_SUN = new THREE.Vector3(-0.55, 0.72, 0.42).normalize();
 /** Shadows reach this many metres from what the camera looks at. */
 const SHADOW_REACH = 42;
@@ -26,10 +26,15 @@ export class Stage {
     this.#sun.castShadow = true;
     shadow.mapSize.setScalar(SHADOW_TEXELS);
     Object.assign(shadow, { normalBias: 0.06, radius: 1.5 });
-    Object.assign(shadow.camera, { left: -SHADOW_REACH, right: SHADOW_REACH, top: SHADOW_REACH, bottom: -SHADOW_REACH });
+    Object.assign(shadow.camera, {
+      left: -SHADOW_REACH,
+      right: SHADOW_REACH,
+      top: SHADOW_REACH,
+      bottom: -SHADOW_REACH,
+    });
 
     this.scene.fog = new THREE.Fog(HORIZON, 40, 500);
-    this.scene.add(this.#sky, this.#sun, this.#sun.target, new THREE.HemisphereLight("#cfe4ff", EARTH, 1.5));
+    this.scene.add(this.#sky, this.#sun, this.#sun.target, new THREE.HemisphereLight("#cfe4ff", EARTH, 2.2));
     new ResizeObserver(() => this.#fit(canvas)).observe(canvas);
   }
 

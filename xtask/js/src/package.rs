@@ -32,7 +32,9 @@ pub fn build() -> Result<PathBuf> {
     }
     let reference = Reference::read()?;
     fs::write(folder.join("engine.d.ts"), declarations::structs(&reference)?)?;
-    rewrite(&folder.join("module.d.ts"), |text| declarations::documented(text, &reference))?;
+    // TypeScript lets no class extend one whose constructor is private.
+    let extensible = |text: &str| text.replace("private constructor", "protected constructor");
+    rewrite(&folder.join("module.d.ts"), |text| declarations::documented(&extensible(text), &reference))?;
     rewrite(&folder.join("module.js"), guard_until_loaded)?;
 
     run(npm(&folder).args(["pkg", "set", concat!("version=", env!("CARGO_PKG_VERSION"))]))?;
