@@ -71,10 +71,15 @@ macro_rules! classes {
 pub(crate) use classes;
 
 pub fn shared<T: Class>(value: &JsValue) -> Option<T> {
-    T::try_from_js_value(share(value, T::NAME).ok()?).ok()
+    consume(share(value, T::NAME).ok()?)
 }
 
 pub fn instance<T: Class>(name: &'static str, argument: &JsValue) -> Result<T> {
-    let twin = T::try_from_js_value(share(argument, T::NAME).map_err(Thrown)?);
-    twin.map_err(|_| expected(name, argument, &format!("a {}", T::NAME)))
+    let twin = consume(share(argument, T::NAME).map_err(Thrown)?);
+    twin.ok_or_else(|| expected(name, argument, &format!("a {}", T::NAME)))
+}
+
+/// For a class that others extend, wasm-bindgen's conversion throws at `undefined`.
+fn consume<T: Class>(twin: JsValue) -> Option<T> {
+    if twin.is_undefined() { None } else { T::try_from_js_value(twin).ok() }
 }

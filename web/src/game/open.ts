@@ -33,7 +33,7 @@ export async function open(given: File[], feel: Feel): Promise<Play | Playback> 
 
 function openLevel(name: string, bytes: ArrayBuffer, files: Files, feel: Feel): Play {
   const level = Level.fromBytes(bytes, { files });
-  const [shape, play] = [level.shape(), new Play(name, Scene.parse(""), feel)];
+  const [shape, play] = [level.shape(), new Play(name, Scene.parse("ticks = 0"), feel)];
   play.world.createBody({ name: "level", shape });
   for (const spent of [level, shape]) spent.dispose();
   play.join("walker");

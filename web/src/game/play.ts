@@ -23,6 +23,7 @@ export class Play implements Activity {
   /** Places worth a visit, by name. They are looked up late, since some move. */
   readonly places = new Map<string, () => Place>();
   readonly #feel: Feel;
+  /** The state before the first tick, and after each since. */
   readonly #past: Saved[] = [];
   #start: Place | null = null;
   /** That which the player is known to have. */
@@ -73,24 +74,22 @@ export class Play implements Activity {
   }
 
   forward(stick: Stick): void {
-    this.#past.push(this.runner.save());
-    if (this.#past.length > REWIND_TICKS) this.#past.shift()?.dispose();
+    if (this.#past.length === 0) this.#past.push(this.runner.save());
     try {
       this.#steer(stick);
       this.runner.advance();
     } catch (error) {
-      this.back();
+      this.#restore();
       throw error;
     }
+    this.#past.push(this.runner.save());
+    if (this.#past.length > REWIND_TICKS) this.#past.shift()?.dispose();
   }
 
   back(): void {
-    const saved = this.#past.pop();
-    if (!saved) return;
-    this.runner.restore(saved);
-    saved.dispose();
-    // The sliders stay where they are, so that one jump can be tried with many settings.
-    this.#tuning = null;
+    if (this.#past.length < 2) return;
+    this.#past.pop()?.dispose();
+    this.#restore();
   }
 
   /** The play so far, without what was rewound. */
@@ -100,6 +99,13 @@ export class Play implements Activity {
 
   dispose(): void {
     for (const part of [...this.#past, this.world, this.runner]) part.dispose();
+  }
+
+  #restore(): void {
+    const saved = this.#past.at(-1);
+    if (saved) this.runner.restore(saved);
+    // The sliders stay where they are, so that one jump can be tried with many settings.
+    this.#tuning = null;
   }
 
   #steer(stick: Stick): void {

@@ -2,21 +2,32 @@
 import { DIALS, LADDERS, definitionOf, type Kind, type Tuning } from "./feel.ts";
 
 const snakeCase = (key: string) => key.replace(/[A-Z]/g, "_$&").toLowerCase();
-
-function speedNote(mark: string, kind: Kind, tuning: Tuning): string[] {
-  return kind === "motor" ? [] : [`${mark} Walk it at ${tuning.speed} m/s.`];
-}
+const float = (value: number) => (Number.isInteger(value) ? value.toFixed(1) : String(value));
 
 function javascript(kind: Kind, tuning: Tuning): string {
   const fields = Object.entries(definitionOf(kind, tuning)).map(([key, it]) => `  ${key}: ${JSON.stringify(it)},`);
-  return [...speedNote("//", kind, tuning), "const hero = world.createCharacter({", ...fields, "});"].join("\n");
+  return [
+    "const hero = world.createCharacter({",
+    ...fields,
+    "});",
+    `world.setInput(hero, { walk: [${tuning.speed}, 0, 0] });`,
+  ].join("\n");
 }
 
 function toml(kind: Kind, tuning: Tuning): string {
   const keys = Object.entries(definitionOf(kind, tuning)).map(
     ([key, it]) => `${snakeCase(key)} = ${JSON.stringify(it)}`,
   );
-  return [...speedNote("#", kind, tuning), "[[character]]", 'name = "hero"', ...keys].join("\n");
+  return [
+    "[[character]]",
+    'name = "hero"',
+    ...keys,
+    "",
+    "[[event]]",
+    "tick = 0",
+    'character = "hero"',
+    `walk = [${tuning.speed}, 0, 0]`,
+  ].join("\n");
 }
 
 function rust(kind: Kind, tuning: Tuning): string {
@@ -24,9 +35,8 @@ function rust(kind: Kind, tuning: Tuning): string {
     const calls = DIALS[kind]
       .filter((dial) => dial.part === part)
       .map(({ key }) => {
-        const isFloat = key !== "airJumps";
         const value = tuning[key] ?? 0;
-        return `\n    .with_${snakeCase(key)}(${isFloat && Number.isInteger(value) ? value.toFixed(1) : value})${check}`;
+        return `\n    .with_${snakeCase(key)}(${key === "airJumps" ? value : float(value)})${check}`;
       });
     return `${part}::default()${calls.join("")}`;
   };
@@ -53,7 +63,7 @@ function rust(kind: Kind, tuning: Tuning): string {
       "let hero = world.create_floating(FloatingDef::default().with_settings(settings))?;",
     ],
   };
-  return [...speedNote("//", kind, tuning), ...lines[kind]()].join("\n");
+  return [...lines[kind](), `world.set_input(hero, [${float(tuning.speed)}, 0.0, 0.0])?;`].join("\n");
 }
 
 export const LANGUAGES = { Rust: rust, JavaScript: javascript, TOML: toml };

@@ -40,7 +40,7 @@ test("recordings go both ways between the package and the native program", () =>
   world.setInput(world.createCharacter({ type: "walker", position: [0, 1, 0] }), { walk: [1, 0, 0], jump: true });
   play(world, 90);
   writeFileSync(file, world.finishRecording());
-  assert.match(native("replay", file), new RegExp(world.hash()));
+  assert.match(native("replay", file), /90 ticks replayed, and every hash matches/);
 
   const scene = inRepository("scenes/joints.toml");
   native("run", scene, "--record", file);

@@ -55,7 +55,7 @@ test("a joint holds, reads and breaks", () => {
   const body = world.createBody(crate([0, 5, 0], { mass: 10 }));
   const joint = world.createJoint({ type: "ball", body, anchor: [0, 6, 0] });
   play(world, 20);
-  assertNear(world.joint(joint).force, 98.1, 0.1);
+  assertNear(world.joint(joint).force, [0, 98.1, 0], 0.1);
   world.change(joint, { breakForce: 50 });
   play(world, 1);
   assert.deepEqual([world.brokenJoints().map((it) => it.joint), world.has(joint)], [[joint], false]);
@@ -69,7 +69,8 @@ test("voxels are edited, and queries see it", () => {
   world.change(hill, { voxel: { cell: [1, 2, 1], solid: false } });
   assertNear(below().point, [1.5, 2, 1.5]);
   assert.equal(below({ predicate: (_, body) => body !== hill }).body, floor);
-  assert.equal(world.overlapShape(new Shape({ sphere: 0.3 }), { position: [1, 0, 1] }).length, 2);
+  const overlaps = world.overlapShape(new Shape({ sphere: 0.3 }), { position: [0.5, 0, 0.5] });
+  assert.deepEqual(new Set(overlaps.map((it) => it.body)), new Set([floor, hill]));
 });
 
 test("a sensor tells who enters", () => {

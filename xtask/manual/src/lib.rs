@@ -41,3 +41,16 @@ fn no_page_with_a_sample_is_left_out() {
         assert!(!has_sample || PAGES.contains(&&*page) || page == "docs/bevy.md", "{page}");
     }
 }
+
+/// The web playground's tests hold what it copies as Rust to these files.
+#[test]
+fn the_web_playgrounds_rust_makes_three_characters() -> surefoot::Result<()> {
+    use surefoot::prelude::*;
+
+    let mut world = World::default();
+    include!("../../../web/tests/snippets/walker.rs");
+    include!("../../../web/tests/snippets/motor.rs");
+    include!("../../../web/tests/snippets/floating.rs");
+    assert_eq!(world.bodies().filter(|&(body, _)| world.character_status(body).is_ok()).count(), 3);
+    Ok(())
+}

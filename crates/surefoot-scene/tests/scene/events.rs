@@ -143,3 +143,16 @@ fn a_disabled_character_waits_without_refusals() {
     assert!(lines.iter().all(|line| line.get("refused").is_none()));
     assert_eq!(["a", "b", "c"].map(|name| coordinate(&lines[4], name, 1)), [0.0; 3]);
 }
+
+#[test]
+fn a_general_joint_holds_its_locks_and_takes_a_drive_on_a_free_axis() {
+    let lines = trace(
+        r#"ticks = 60
+        body = [{ name = "car", type = "dynamic", position = [0, 5, 0], shape.sphere = 0.5 }]
+        joint = [{ name = "rail", type = "general", body = "car", locks = ["y", "rotation"], frames.other.position = [0, 5, 0] }]
+        event = [{ tick = 0, joint = "rail", axis_drive = { axis = "z", motor = { target_velocity = 2, max_force = 1e6 } } }]"#,
+    );
+    let car = &lines[59]["bodies"]["car"];
+    assert_near(car["position"][1].as_f64().unwrap(), 5.0, 1e-3);
+    assert_near(car["velocity"][2].as_f64().unwrap(), 2.0, 1e-6);
+}
