@@ -11,6 +11,7 @@ Usage: cargo xtask CHORE [ARGUMENTS]
 Chores, each with a --help of its own:
   api          Checks the public API against the release
   bench        Times Surefoot beside Rapier, Jolt and Box3D
+  c            Installs the C library
   costs        Measures how time and memory follow the size of the job
   determinism  Checks that every scene gives the same bits in every way of running it
   js           Builds the npm package
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         "api" => run(["--quiet", "--package=surefoot-api", "--bin=api"], arguments),
         "bench" if wants_all_peers() => run(ALL_PEERS, arguments),
         "bench" => run(["--release", "--package=surefoot-benches", "--bin=compare"], arguments),
+        "c" => run(["--quiet", "--package=surefoot-sdk", "--bin=sdk"], arguments),
         "costs" => run(["--release", "--package=surefoot-benches", "--bin=costs"], arguments),
         "determinism" => run(["--profile=audit", "--package=surefoot-audit", "--bin=audit"], arguments),
         chore @ ("js" | "web") => run(NPM, [chore.into()].into_iter().chain(arguments)),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use js_sys::Float64Array;
-use surefoot::{BodyId, ControllerInput, Move, Snapshot, Vec3};
+use surefoot::{Body, BodyId, ControllerInput, Move, Snapshot, Vec3};
 use wasm_bindgen::prelude::*;
 
 use crate::characters::kinematic;
@@ -72,13 +72,14 @@ impl View {
     #[wasm_bindgen(js_name = movedPoses)]
     pub fn moved_poses(&self, out: ts::Numbers) -> Result<usize> {
         let (out, view, mut seen) = (typed("out", &out)?, self.get()?, self.seen.poses.borrow_mut());
-        let row = |id: BodyId| {
-            let pose = view.dynamics().try_body(id)?.pose();
-            let before = seen.as_ref().and_then(|seen| seen.dynamics().try_body(id));
-            let (Vec3 { x, y, z }, [qx, qy, qz, qw]) = (pose.position, pose.rotation.to_array());
-            before.is_none_or(|it| it.pose() != pose).then(|| [id.to_number(), x, y, z, qx, qy, qz, qw])
+        let row = |(id, body): (BodyId, &Body)| {
+            let (Vec3 { x, y, z }, [qx, qy, qz, qw]) = (body.position(), body.rotation().to_array());
+            [id.to_number(), x, y, z, qx, qy, qz, qw]
         };
-        let rows: Vec<_> = suspects(&view, seen.as_ref()).into_iter().filter_map(row).collect();
+        let rows: Vec<_> = match &*seen {
+            Some(seen) => view.bodies_moved_since(seen).map(row).collect(),
+            None => view.bodies().map(row).collect(),
+        };
         if rows.as_flattened().len() <= out.length() as usize {
             write(out, rows.as_flattened());
             *seen = Some(view.snapshot());

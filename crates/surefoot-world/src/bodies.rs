@@ -1,5 +1,7 @@
 //! Bodies and their colliders: the commands, and what can be read of them.
 
+use std::collections::BTreeSet;
+
 use surefoot_collision::{Collider, ColliderDef, VoxelEdit};
 use surefoot_core::{BodyId, ColliderId, Result};
 use surefoot_dynamics::{Body, BodyChange, BodyDef};
@@ -159,6 +161,14 @@ impl View {
     /// Every body, characters' too, in the order of the ids' indices.
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
         self.dynamics.bodies()
+    }
+
+    /// The bodies that have moved or appeared since another state, such as the last frame's, in the order of their ids.
+    /// It costs what has changed, and holds across a restore.
+    pub fn bodies_moved_since<'a>(&'a self, earlier: &Self) -> impl Iterator<Item = (BodyId, &'a Body)> {
+        let suspects: BTreeSet<_> = self.dynamics.bodies_that_may_differ(&earlier.dynamics).collect();
+        let now = suspects.into_iter().filter_map(|id| Some((id, self.dynamics.try_body(id)?)));
+        now.filter(|&(id, body)| earlier.dynamics.try_body(id).is_none_or(|it| it.pose() != body.pose()))
     }
 
     /// The bodies that one was [told to ignore](World::set_ignored), in the order of their ids.

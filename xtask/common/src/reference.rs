@@ -181,7 +181,7 @@ fn kind(written: &syn::Type) -> Option<Kind> {
 }
 
 /// The text before any sample or heading, without rustdoc's links.
-fn doc(attributes: &[Attribute]) -> String {
+pub fn doc(attributes: &[Attribute]) -> String {
     let line = |attribute: &Attribute| match &attribute.meta.require_name_value().ok()?.value {
         Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) if attribute.path().is_ident("doc") => {
             Some(text.value().trim().to_owned())
