@@ -18,7 +18,8 @@ pub(crate) struct Ends(pub BodyId, pub Option<BodyId>);
 
 impl Ends {
     pub fn iter(self) -> impl Iterator<Item = BodyId> {
-        std::iter::once(self.0).chain(self.1)
+        // A chain would copy the payload of a `None`, and valgrind reports the branch that LLVM then makes on it.
+        [self.0, self.1.unwrap_or(self.0)].into_iter().take(1 + usize::from(self.1.is_some()))
     }
 
     pub fn check_distinct(self) -> Result<()> {

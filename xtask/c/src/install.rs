@@ -40,7 +40,8 @@ pub fn install(header: &str, prefix: &Path) -> Result<()> {
         "macos" => format!("-Clink-arg=-Wl,-install_name,@rpath/{shared}"),
         _ => format!("-Clink-arg=-Wl,-soname,{shared}"),
     });
-    run(&mut build)?;
+    // LLVM would otherwise branch on an `Option`'s payload before its tag. That is harmless, but valgrind reports it.
+    run(build.arg("-Cllvm-args=-jump-is-expensive"))?;
     for library in [&shared, "libsurefoot.a"] {
         put(&format!("lib/{library}"), &fs::read(built.join(library.replace("surefoot", "surefoot_c")))?)?;
     }
