@@ -67,14 +67,15 @@ static const int32_t CHUNK[4096];
 #define GOOD_sf_replica f.replica
 #define GOOD_sf_shared_level f.shared
 #define GOOD_sf_runner f.runner
-#define GOOD_sf_play play
+#define GOOD_sf_play step
 #define GOOD_sf_body_def body_def(SF_BODY_TYPE_DYNAMIC, f.box)
 #define GOOD_sf_collider_def collider_def(f.box)
 #define GOOD_sf_joint_def joint_def(SF_JOINT_KIND_HINGE)
 #define GOOD_sf_constraint_def constraint_def()
 #define GOOD_sf_decompose_options decompose_options()
 #define GOOD_char "text"
-#define GOOD_motor f.motor
+#define GOOD_sf_get_motor_settings_motor f.motor
+#define GOOD_sf_set_motor_settings_motor f.motor
 #define GOOD_floating f.floating
 #define GOOD_source f.mesh
 #define GOOD_tick 1
@@ -137,7 +138,7 @@ static void write_file(const char *path, const void *bytes, size_t count) {
     fclose(file);
 }
 
-static sf_status play(sf_world *world, void *context) { return (void)context, sf_step(world, 1.0 / 60, 1); }
+static sf_status step(sf_world *world, void *context) { return (void)context, sf_step(world, 1.0 / 60, 1); }
 
 static sf_body_def body_def(sf_body_type type, const sf_shape *shape) {
     sf_body_def def = sf_default_body_def();

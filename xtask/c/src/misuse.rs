@@ -11,7 +11,7 @@ pub fn program(interface: &Interface, fixture: &str) -> String {
             Kind::Function(signature) => trials += &writer.trials(name, signature),
             Kind::Struct { grows: true, .. } => {
                 let init = helper("init", name);
-                trials += &format!("    REFUSED(\"null\", {init}(NULL, sizeof({name})));\n");
+                trials += &format!("    set_up();\n    REFUSED(\"null\", {init}(NULL, sizeof({name})));\n");
                 trials += &format!("    {{ {name} it[2]; REFUSED(\"size\", {init}(it, sizeof it)); }}\n");
             }
             _ => {}
