@@ -34,7 +34,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Inspect(inspect::Inspect),
-    Walk(walk::Walk),
+    Walk(Box<walk::Walk>),
     Replay(replay::Replay),
     Diff(diff::Diff),
 }

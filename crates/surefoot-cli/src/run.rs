@@ -38,6 +38,7 @@ impl Run {
         self.check_outputs(&scene)?;
         // A scene that cannot start must leave the outputs of an earlier run alone.
         let mut runner = Runner::new(&scene)?;
+        scene.warnings().iter().for_each(|warning| crate::complain(format_args!("warning: {warning}")));
         let trace = self.trace.as_deref().map(Output::create).transpose()?;
         if let Some(path) = &self.record {
             let mut world = World::default();

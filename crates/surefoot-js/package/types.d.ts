@@ -362,7 +362,14 @@ interface Files {
   files?: Record<string, BytesLike>;
 }
 
-export type LevelOptions = Given<Engine.LevelOptions> & Files;
+export type LevelOptions = Given<Engine.LevelOptions> &
+  Files & {
+    /** Globs on the names of parts, of the nodes above them and of materials. Only what one matches is kept. */
+    include?: string | readonly string[];
+    /** What one of these matches is left out. */
+    exclude?: string | readonly string[];
+  };
+export type LevelPart = Pose & { name: string; shape: Shape };
 export type SceneOptions = Files & { /** What errors call it. */ name?: string };
 export type JournalOptions = Given<Engine.JournalOptions>;
 export type Precision = Given<Engine.Precision>;

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use js_sys::{JSON, Uint8Array};
 use surefoot::Aabb;
-use surefoot::scene::internal::decode;
-use surefoot::scene::{self, LevelOptions};
+use surefoot::scene::internal::{self, decode};
+use surefoot::scene::{self, LevelOptions, LevelPart, Selection};
 use wasm_bindgen::prelude::*;
 
 use crate::characters::Input;
 use crate::error::{Result, Thrown};
 use crate::handle::{Shared, classes, instance};
 use crate::input::{self, fill, member, options, read, text};
-use crate::output::out;
+use crate::output::{list, object, out};
 use crate::shape::Shape;
 use crate::ts;
 use crate::world::{Owner, World};
@@ -41,16 +41,31 @@ impl Level {
     #[wasm_bindgen(js_name = fromBytes)]
     pub fn from_bytes(bytes: ts::BytesLike, options: Option<ts::LevelOptions>) -> Result<Self> {
         let given = options.as_deref();
-        let options = self::options(given, LevelOptions::default(), |table, options| {
-            table.value("files");
-            fill!(table, options: scale, up)
-        })?;
+        let (options, selection) =
+            self::options(given, <(LevelOptions, Selection)>::default(), |table, (options, selection)| {
+                table.value("files");
+                *selection = internal::selection(table)?;
+                fill!(table, options: scale, up)
+            })?;
         let (bytes, files) = (input::bytes("bytes", &bytes)?, Files::of(given)?);
-        Ok(Self(scene::Level::from_bytes_with(&bytes, options, |path| files.get(path))?))
+        Ok(Self(scene::Level::from_bytes_with(&bytes, options, |path| files.get(path))?.select(&selection)?))
     }
 
     pub fn shape(&self) -> Result<Shape> {
         Ok(self.0.shape()?.into())
+    }
+
+    pub fn shapes(&self) -> Result<Vec<Shape>> {
+        Ok(self.0.shapes()?.into_iter().map(Shape::from).collect())
+    }
+
+    /// Each object or node that has a mesh. Given to `createBody`, one is a body in its place.
+    pub fn parts(&self) -> Result<ts::LevelParts> {
+        let part = |part: &LevelPart| {
+            let (name, shape) = (JsValue::from(part.name()), JsValue::from(Shape::from(part.shape()?)));
+            Ok(object!(part.pose() => name: name, position, rotation, shape: shape))
+        };
+        list(self.0.parts().iter().map(part).collect::<Result<Vec<_>>>()?)
     }
 
     pub fn bounds(&self) -> Result<ts::Bounds> {
@@ -78,7 +93,7 @@ impl Scene {
         })?;
         let text = match text.as_string() {
             Some(text) => text,
-            None => decode(&input::bytes("text", &text)?).into_owned(),
+            None => decode(&input::bytes("text", &text)?),
         };
         let files = Files::of(options.as_deref())?;
         let open = |path: &str, options| {
@@ -103,6 +118,10 @@ impl Scene {
     #[wasm_bindgen(getter)]
     pub fn substeps(&self) -> u32 {
         self.0.substeps()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
     }
 
     /// Builds the scene's world, ready for tick 0.

@@ -55,6 +55,7 @@ types! {
     DebugOptions = "T.DebugOptions",
     JournalOptions = "T.JournalOptions",
     LevelOptions = "T.LevelOptions",
+    LevelParts = "T.LevelPart[]",
     SceneOptions = "T.SceneOptions",
     SceneText = "string | T.BytesLike",
     Precision = "T.Precision",

@@ -21,5 +21,5 @@ pub use buttons::Button;
 pub use camera::Camera;
 pub use figure::{Figure, Kind};
 pub use session::{Readout, Session};
-pub use source::{Options, Source};
+pub use source::{Options, Parts, Source};
 pub use tuning::{Dial, Tuning};

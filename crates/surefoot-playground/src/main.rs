@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clap::Parser;
-use surefoot_playground::{Options, Session, Source};
+use surefoot_playground::{Options, Parts, Session, Source};
 
 /// Play Surefoot's characters in a window. The keys are shown there.
 #[derive(Parser)]
@@ -18,6 +18,8 @@ struct Arguments {
     file: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    parts: Parts,
     /// Draw without shadows and smoothing, for a slow machine
     #[arg(long)]
     plain: bool,
@@ -25,7 +27,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let outcome = parse_arguments().and_then(|arguments| {
-        let source = Source::open(arguments.file.as_deref(), arguments.options)?;
+        let source = Source::open_parts(arguments.file.as_deref(), arguments.options, &arguments.parts)?;
         window::run(source.name(), Session::new(&source)?, arguments.plain)
     });
     let Err(error) = outcome else { return ExitCode::SUCCESS };

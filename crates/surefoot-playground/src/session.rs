@@ -75,6 +75,7 @@ impl<'a> Session<'a> {
         let (mut news, mut heading) = (Vec::new(), 0.0);
         let mode = match &source.content {
             Content::Scene(scene, start) => {
+                news.extend(scene.warnings().into_iter().map(|warning| Ok(format!("warning: {warning}"))));
                 heading = start.map_or(heading, |start| start.heading);
                 Mode::Play(Box::new(Play::new(scene, start.map(|start| start.feet))?))
             }

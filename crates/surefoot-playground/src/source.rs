@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use surefoot::scene::{Level, LevelOptions, Runner, Scene, UpAxis};
+use surefoot::scene::{Level, LevelOptions, Runner, Scene, Selection, UpAxis};
 use surefoot::{Recording, Vec3};
 
 use crate::floor::{self, Start};
@@ -24,6 +24,21 @@ pub struct Options {
     /// Where your character's feet start, in metres with y up
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
     pub spawn: Option<Vec3>,
+}
+
+/// Which parts of a level to play on.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct Parts {
+    /// Keep only the parts and materials of a level whose names match, such as 'Wall*'; can be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<String>,
+    /// Leave out those whose names match; can be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Make hulls and stand-ins of parts named as in Godot and Unreal: Rock-convcol, UCX_Crate_01
+    #[arg(long)]
+    pub collision_names: bool,
 }
 
 fn point(text: &str) -> Result<Vec3, &'static str> {
@@ -47,15 +62,26 @@ pub(crate) enum Content {
 impl Source {
     /// Opens a file by its extension, or the arena without one.
     pub fn open(path: Option<&Path>, options: Options) -> Result<Self> {
+        Self::open_parts(path, options, &Parts::default())
+    }
+
+    /// As [`open`](Self::open), with only some parts of a level.
+    pub fn open_parts(path: Option<&Path>, options: Options, parts: &Parts) -> Result<Self> {
+        let selection = Selection::default().with_include(&parts.include).with_exclude(&parts.exclude);
+        let selection = selection.with_collision_names(parts.collision_names);
         let extension = path.and_then(Path::extension).map(|it| it.to_string_lossy().to_lowercase());
         let is_level = matches!(extension.as_deref(), Some("obj" | "gltf" | "glb"));
         let reads_level = options.scale.is_some() || options.up.is_some();
         ensure!(is_level || !reads_level, "--scale and --up are for a level: an OBJ, glTF or GLB file");
+        ensure!(
+            is_level || selection == Selection::default(),
+            "--include, --exclude and --collision-names are for a level; a scene has them as keys of its shapes"
+        );
 
         let spawn = options.spawn.map(|feet| Start { feet, heading: 0.0 });
         let content = match path {
             None => Content::Scene(Scene::parse(ARENA, "arena")?, spawn.or(Some(ARENA_START))),
-            Some(path) if is_level => open_level(path, options, spawn)?,
+            Some(path) if is_level => open_level(path, options, &selection, spawn)?,
             Some(path) if extension.as_deref() == Some("toml") => Content::Scene(Scene::load(path)?, spawn),
             Some(path) => {
                 ensure!(spawn.is_none(), "--spawn is for a scene or a level");
@@ -72,9 +98,10 @@ impl Source {
     }
 }
 
-fn open_level(path: &Path, options: Options, spawn: Option<Start>) -> Result<Content> {
+fn open_level(path: &Path, options: Options, selection: &Selection, spawn: Option<Start>) -> Result<Content> {
     let reading = LevelOptions::default().with_scale(options.scale.unwrap_or(1.0));
     let level = Level::load(path, reading.with_up(options.up.unwrap_or_default()))?;
+    let level = level.select(selection).map_err(|error| error.in_file(path))?;
     let scene = Scene::from_level(&level, &path.display().to_string(), [])?;
     let runner = Runner::new(&scene)?;
     let start = spawn.or_else(|| floor::find(runner.world())).with_context(|| {

@@ -30,7 +30,10 @@ mod spawn;
 mod trace;
 
 pub use error::SceneError;
-pub use level::{Level, LevelError, LevelErrorKind, LevelOptions, ParseUpAxisError, UpAxis, level_limits};
+pub use level::{
+    CollisionName, Level, LevelError, LevelErrorKind, LevelOptions, LevelPart, ParseUpAxisError, Selection,
+    UpAxis, level_limits,
+};
 pub use names::Names;
 pub use run::{Actor, Input, Runner, Saved};
 pub use scene::Scene;
@@ -42,6 +45,7 @@ pub use trace::TraceLine;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::level::{decode, excerpt};
+    pub use crate::read::shape::selection;
     pub use crate::read::{Fault, FromValue, Node, Table, Value};
     pub use crate::run::direct::*;
 }

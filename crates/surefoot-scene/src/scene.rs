@@ -49,11 +49,7 @@ impl Scene {
         check_size(text.len() as u64).map_err(|error| SceneError::new(name, None, error))?;
         let text = text.trim_start_matches('\u{feff}');
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let open = |file: &str, options| {
-            let level = open(file, options).map_err(|error| error.to_string())?;
-            level.shape().map_err(|error| format!("{file}: {error}"))
-        };
-        Self::read(text, name, line_starts, &open)
+        Self::read(text, name, line_starts, &read::sources::remembering(open))
     }
 
     /// A scene without events: a level as the static body `level`, and characters with their default settings,
@@ -70,7 +66,7 @@ impl Scene {
             text += &format!("[[character]]\nname = {name}\ntype = '{kind}'\nposition = {position}\n");
         }
         // Nobody sees this text, so its errors have no lines.
-        Self::read(&text, name, Arc::new([]), &|_, _| level.shape().map_err(|error| error.to_string()))
+        Self::read(&text, name, Arc::new([]), &|_, _, _| level.shapes().map_err(|error| error.to_string()))
     }
 
     fn read(
@@ -110,6 +106,26 @@ impl Scene {
     /// The solver's substeps in each tick.
     pub fn substeps(&self) -> u32 {
         self.script.substeps
+    }
+
+    /// What is allowed but is likely a mistake, as a line each: so far, events that come after the last tick.
+    pub fn warnings(&self) -> Vec<String> {
+        let Script { single_events, repeating_events, ticks, .. } = &*self.script;
+        let late =
+            Vec::from_iter(single_events.iter().chain(repeating_events).filter(|event| event.tick >= *ticks));
+        let warning = late.iter().min_by_key(|event| event.place).map(|first| {
+            let others = match late.len() - 1 {
+                0 => String::new(),
+                1 => ", nor is 1 other".to_owned(),
+                more => format!(", nor are {more} others"),
+            };
+            let cause = format_args!(
+                "the event at tick {} is not reached{others}, as `ticks` is {ticks} and they count from 0",
+                first.tick
+            );
+            self.error(first.place, cause).to_string()
+        });
+        warning.into_iter().collect()
     }
 
     pub(crate) fn error(&self, place: Place, cause: impl Display) -> SceneError {

@@ -168,6 +168,9 @@ impl Reader<'_> {
             "Mut" => Passing::Mut,
             "Out" => Passing::Out,
             "New" => Passing::New,
+            "List" if passing == Passing::Text => {
+                return Ok(Type { name: "char *const".into(), passing: Passing::List });
+            }
             "List" => Passing::List,
             "Buffer" if passing == Passing::Owned => Passing::NewBuffer,
             "Buffer" => Passing::Buffer,

@@ -6,7 +6,7 @@ use std::fmt::Display;
 
 pub use message::{message, message_samples};
 use surefoot::Snapshot;
-use surefoot::scene::{Level, LevelOptions, Runner, Scene};
+use surefoot::scene::{Level, LevelOptions, Runner, Scene, Selection};
 
 /// Enough for objects to appear, events to apply and contacts to form.
 const TICKS: u64 = 4;
@@ -45,6 +45,11 @@ pub fn level(bytes: &[u8]) {
     );
     assert_eq!(level.materials().len(), level.triangles().len());
     accepted(level.shape());
+    let selection = Selection::default().with_include(["*"]).with_collision_names(true);
+    for level in accepted(level.select(&selection)).iter().filter(|level| level.parts().len() < 100) {
+        accepted(level.shapes());
+        level.parts().iter().for_each(|part| drop(accepted(part.shape())));
+    }
 }
 
 fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {

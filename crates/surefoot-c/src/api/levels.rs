@@ -17,7 +17,36 @@ mirror! {
     pub struct LevelOptions {
         #[init(sf_init_level_options)] head: Head,
         up: UpAxis,
+        collision_names: bool,
         scale: f64,
+        /// Globs on the names of parts, of the nodes above them and of materials. Only what one matches is kept.
+        #[own] include: List<Text>,
+        #[own] include_count: Length,
+        /// What one of these matches is left out.
+        #[own] exclude: List<Text>,
+        #[own] exclude_count: Length,
+    }
+}
+
+impl Optional<LevelOptions> {
+    fn open(&self, read: impl FnOnce(scene::LevelOptions) -> Result<scene::Level>) -> Result<Level> {
+        let given = self.read("options")?;
+        let patterns = |name, list: &List<Text>, count| -> Result<Vec<String>> {
+            list.get(name, count)?.iter().map(|it| Ok(it.get(name)?.to_owned())).collect()
+        };
+        let selection = scene::Selection::default()
+            .with_include(patterns("include", &given.include, given.include_count)?)
+            .with_exclude(patterns("exclude", &given.exclude, given.exclude_count)?)
+            .with_collision_names(given.collision_names);
+        let options: scene::LevelOptions = given.rust()?;
+        Ok(Level(read(options.with_collision_names(false))?.select(&selection)?))
+    }
+}
+
+impl In<Level> {
+    fn part(&self, index: usize) -> Result<&scene::LevelPart> {
+        let part = self.get("level")?.0.parts().get(index);
+        part.ok_or_else(|| Failure::invalid(format_args!("there is no part {index}")))
     }
 }
 
@@ -25,7 +54,7 @@ mirror! {
 #[unsafe(no_mangle)]
 pub extern "C" fn sf_level_load(path: Text, options: Optional<LevelOptions>, level: New<Level>) -> Status {
     call(|| {
-        level.create("level", || Ok(Level(scene::Level::load(path.get("path")?, options.take("options")?)?)))
+        level.create("level", || options.open(|options| Ok(scene::Level::load(path.get("path")?, options)?)))
     })
 }
 
@@ -37,11 +66,8 @@ pub extern "C" fn sf_level_load_bytes(
     options: Optional<LevelOptions>,
     level: New<Level>,
 ) -> Status {
-    call(|| {
-        level.create("level", || {
-            Ok(Level(scene::Level::from_bytes(bytes.get("bytes", byte_count)?, options.take("options")?)?))
-        })
-    })
+    let read = |options| Ok(scene::Level::from_bytes(bytes.get("bytes", byte_count)?, options)?);
+    call(|| level.create("level", || options.open(read)))
 }
 
 #[unsafe(no_mangle)]
@@ -102,4 +128,37 @@ pub extern "C" fn sf_level_get_material_name(
         let found = found.ok_or_else(|| Failure::invalid(format_args!("there is no material {material}")))?;
         name.fill_text(capacity, count, found)
     })
+}
+
+/// The pose of each object or node that has a mesh. Its place in the list is its number.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_level_list_parts(
+    level: In<Level>,
+    poses: Buffer<Pose>,
+    capacity: Length,
+    count: Out<usize>,
+) -> Status {
+    call(|| {
+        poses.fill(capacity, count, || {
+            Ok(each(level.get("level")?.0.parts().iter().map(scene::LevelPart::pose)))
+        })
+    })
+}
+
+/// As UTF-8. The count includes the zero at its end.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_level_get_part_name(
+    level: In<Level>,
+    part: usize,
+    name: Buffer<c_char>,
+    capacity: Length,
+    count: Out<usize>,
+) -> Status {
+    call(|| name.fill_text(capacity, count, level.part(part)?.name()))
+}
+
+/// Its mesh or its hull, in its own frame. Instances share one.
+#[unsafe(no_mangle)]
+pub extern "C" fn sf_level_create_part_shape(level: In<Level>, part: usize, shape: New<Shape>) -> Status {
+    call(|| shape.create("shape", || Ok(Shape(level.part(part)?.shape()?))))
 }

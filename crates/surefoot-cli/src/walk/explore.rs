@@ -8,10 +8,11 @@ use std::f64::consts::{FRAC_PI_8, TAU};
 use anyhow::Result;
 use fastrand::Rng;
 use surefoot::Vec3;
-use surefoot::math::{atan2, min, sin_cos};
+use surefoot::math::{atan2, clamp, min, sin_cos};
 
 use super::build::Build;
 use super::graph::{Graph, Region, RegionKind, SpotId};
+use super::plains::{Plain, Plains};
 use super::terrain::{AROUND, Grid, Terrain, beside};
 use super::walker::{Agent, DT, Ending, Leg, Step};
 use crate::progress::Progress;
@@ -34,6 +35,8 @@ const LEAST_TRIES: usize = 128;
 const SPOTS_FOLLOWED: usize = 256;
 /// The longest run before a jump, in cells. Some jumps must leave from the very edge.
 const RUN_UP: f64 = 3.0;
+/// In m/s. A plain is crossed in a second if this allows, as the speed makes no difference there.
+const FASTEST_CROSSING: f64 = 200.0;
 
 /// A leg that left the level.
 pub struct Fall {
@@ -41,6 +44,8 @@ pub struct Fall {
     pub leg: Leg,
     /// The last point of the level that the walker was above.
     pub rim: Vec3,
+    /// The width of the plain whose edge it stands for, or 0.
+    pub breadth: f64,
 }
 
 pub struct Explored {
@@ -80,6 +85,7 @@ pub struct Explorer<'a> {
     build: &'a Build,
     random: Rng,
     graph: Graph,
+    plains: Plains<'a>,
     nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(u64, SpotId)>>,
     falls: Vec<Fall>,
@@ -99,6 +105,7 @@ impl<'a> Explorer<'a> {
             build,
             random,
             graph: Graph::new(grid, build),
+            plains: Plains::new(terrain, build, grid),
             nodes: Vec::new(),
             queue: BinaryHeap::new(),
             falls: Vec::new(),
@@ -112,7 +119,7 @@ impl<'a> Explorer<'a> {
     pub fn run(mut self, first: Agent, trap_area: f64) -> Result<Explored> {
         let mut settled = first.clone();
         settled.go(Leg::STAND, self.terrain, &mut self.trail)?;
-        let spawn = self.add_spot(settled, None);
+        let spawn = self.add_spot(settled, None, None);
         self.queue.push(Reverse((0, spawn)));
         let mut regions = loop {
             self.explore()?;
@@ -140,7 +147,10 @@ impl<'a> Explorer<'a> {
 
     fn do_next_task(&mut self, id: SpotId) -> Result<()> {
         match self.nodes[id.index()].next {
-            Task::Walk => self.walk_around(id)?,
+            Task::Walk => match self.graph.spots[id].plain {
+                Some(plain) => self.cross(id, plain)?,
+                None => self.walk_around(id)?,
+            },
             Task::Jump => self.jump_at_obstacles(id)?,
             Task::Nothing => return Ok(()),
         }
@@ -170,7 +180,8 @@ impl<'a> Explorer<'a> {
             if left_ground && end.is_some() {
                 self.try_leg(id, Leg::walk(offset, creep))?;
             }
-            if left_ground || end.is_none_or(|end| grid.column(self.graph.spots[end].foot) != column) {
+            let has_arrived = self.trail.last().is_some_and(|step| grid.column(step.position) == column);
+            if left_ground || !has_arrived {
                 obstacles.push(atan2(offset.z, offset.x));
             }
         }
@@ -183,6 +194,32 @@ impl<'a> Explorer<'a> {
         node.obstacles = obstacles;
         self.enqueue(first_new, id, dullness, dullness + 1);
         Ok(())
+    }
+
+    /// Runs into each neighbour. Where a wall or an edge is in the way, the walker stops there, and tries it as any other.
+    fn cross(&mut self, id: SpotId, plain: Plain) -> Result<()> {
+        let (first_new, foot) = (self.nodes.len(), self.graph.spots[id].foot);
+        for exit in plain.exits(self.graph.grid.cell).map(|exit| exit.with_y(foot.y)) {
+            if self.plain_spot(exit).1.is_some_and(|other| self.graph.are_joined(id, other)) {
+                continue;
+            }
+            let wall = self.terrain.ray(foot + Vec3::Y * self.build.skin, exit - foot);
+            let share = min(self.plains.floored_share(foot, exit), wall.map_or(1.0, |hit| hit.fraction));
+            // Just past the edge, a walker still stands, and knows which way to step off.
+            let offset =
+                (exit - foot) * share + (exit - foot).normalize_or_zero() * (0.1 * self.build.radius);
+            let leg = Leg::walk(offset, clamp(offset.length(), self.build.speed, FASTEST_CROSSING));
+            self.try_leg_to(id, leg, share == 1.0)?;
+        }
+        self.enqueue(first_new, id, 0, 1);
+        Ok(())
+    }
+
+    /// The plain at a point, and its spot if it has one yet.
+    fn plain_spot(&mut self, foot: Vec3) -> (Option<Plain>, Option<SpotId>) {
+        let plain = self.plains.at(foot);
+        let is_together = |&id: &SpotId| self.plains.are_together(self.graph.spots[id].foot, foot);
+        (plain, plain.and_then(|plain| self.graph.on_plain(&plain).find(is_together)))
     }
 
     /// The way off an edge that the walker overhangs. It finds a hole that lies between the middles of cells.
@@ -254,6 +291,10 @@ impl<'a> Explorer<'a> {
 
     /// Returns where the leg ended, unless that is out of the level.
     fn try_leg(&mut self, from: SpotId, leg: Leg) -> Result<Option<SpotId>> {
+        self.try_leg_to(from, leg, true)
+    }
+
+    fn try_leg_to(&mut self, from: SpotId, leg: Leg, may_be_plain: bool) -> Result<Option<SpotId>> {
         let agent = self.nodes[from.index()].agent.as_deref();
         let mut agent = agent.expect("a spot keeps its walker while it has legs to try").clone();
         let (start, ground) = (agent.position(), agent.character.ground().map(|ground| ground.point));
@@ -263,15 +304,16 @@ impl<'a> Explorer<'a> {
         self.progress.advance_by(self.trail.len() as u64);
         if ending == Ending::OutOfTheLevel {
             self.graph.spots[from].has_fall = true;
-            self.falls.push(Fall {
-                from,
-                leg,
-                rim: self.rim().or(ground).unwrap_or(self.graph.spots[from].foot),
-            });
+            let rim = self.rim().or(ground).unwrap_or(self.graph.spots[from].foot);
+            let plain = self.graph.last_plain(from);
+            self.falls.push(Fall { from, leg, rim, breadth: plain.map_or(0.0, |plain| plain.width()) });
             return Ok(None);
         }
-        let known = self.graph.find(self.foot(&agent));
-        let to = known.unwrap_or_else(|| self.add_spot(agent, Some((from, leg))));
+        let (plain, known) = match self.graph.find(self.foot(&agent)) {
+            None if may_be_plain => self.plain_spot(self.foot(&agent)),
+            known => (None, known),
+        };
+        let to = known.unwrap_or_else(|| self.add_spot(agent, plain, Some((from, leg))));
         self.graph.link(from, to);
         // A walk that stays level can be walked back, which halves the work on most floors.
         let is_level = |step: &Step| step.is_grounded && (step.position.y - start.y).abs() <= self.build.skin;
@@ -295,8 +337,8 @@ impl<'a> Explorer<'a> {
         agent.position() - Vec3::Y * self.build.waist()
     }
 
-    fn add_spot(&mut self, agent: Agent, arrival: Option<(SpotId, Leg)>) -> SpotId {
-        let id = self.graph.add(self.foot(&agent), arrival);
+    fn add_spot(&mut self, agent: Agent, plain: Option<Plain>, arrival: Option<(SpotId, Leg)>) -> SpotId {
+        let id = self.graph.add(self.foot(&agent), plain, arrival);
         let (agent, obstacles) = (Some(Box::new(agent)), Vec::new());
         self.nodes.push(Node { agent, next: Task::Walk, obstacles, cost: 0, dullness: 0, escape_tries: 0 });
         id

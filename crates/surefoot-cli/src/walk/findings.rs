@@ -5,11 +5,13 @@ use std::f64::consts::TAU;
 
 use anyhow::Result;
 use petgraph::unionfind::UnionFind;
+use surefoot::math::{max, min};
 use surefoot::{Aabb, Vec3};
 
 use super::build::Build;
 use super::explore::{Explored, Fall, direction};
 use super::graph::{Region, RegionKind, SpotId};
+use super::plains::{Plains, Square};
 use super::terrain::{AROUND, Grid, Terrain, beside};
 use super::walker::{Ending, Input, Leg, Step};
 
@@ -67,6 +69,7 @@ pub struct Verdict {
     pub findings: Vec<Finding>,
     pub one_way: Vec<OneWay>,
     pub feet: Vec<(Vec3, Footing)>,
+    pub plains: BTreeMap<Square, Footing>,
     /// The cells in which `feet` lie.
     pub grid: Grid,
 }
@@ -92,7 +95,13 @@ impl Verdict {
             spots.iter().for_each(|id| feet[id.index()].1 = Footing::Trapped);
             findings.push(finding);
         }
+        let plains = graph
+            .spots
+            .node_weights()
+            .zip(&feet)
+            .filter_map(|(spot, foot)| Some((spot.plain?.square, foot.1)));
         Ok(Self {
+            plains: plains.collect(),
             spawn: feet[0].0,
             area: graph.area(graph.spots.node_indices()),
             ticks: explored.ticks,
@@ -131,7 +140,24 @@ impl Judge<'_> {
             let (trail, _) = self.play(shown.from, [shown.leg])?;
             Ok(Finding { kind: Kind::Fall, position: shown.rim, points, inputs: inputs(&trail) })
         };
-        self.merge(falls, points).into_iter().map(finding).collect()
+        self.merge(falls, points, self.along_one_rim()).into_iter().map(finding).collect()
+    }
+
+    /// The edge of a plain is sampled only once or twice for each square, so falls that far apart are one.
+    fn along_one_rim(&self) -> Vec<[usize; 2]> {
+        let (falls, least) = (&self.explored.falls, Plains::least_width(self.build));
+        let mut sparse: Vec<_> = falls.iter().enumerate().filter(|(_, fall)| fall.breadth > 0.0).collect();
+        sparse.dedup_by_key(|(_, fall)| fall.from);
+        let is_close =
+            |a: &Fall, b: &Fall| a.rim.distance(b.rim) < 4.0 * min(a.breadth, max(b.breadth, least));
+        let links = sparse.into_iter().flat_map(|(index, fall)| {
+            falls
+                .iter()
+                .enumerate()
+                .filter(move |(_, other)| is_close(fall, other))
+                .map(move |(other, _)| [index, other])
+        });
+        links.collect()
     }
 
     fn traps(&self) -> Result<Vec<(Finding, Vec<SpotId>)>> {
@@ -155,7 +181,7 @@ impl Judge<'_> {
             };
             (finding, spots)
         };
-        Ok(self.merge(&traps, points).into_iter().map(finding).collect())
+        Ok(self.merge(&traps, points, Vec::new()).into_iter().map(finding).collect())
     }
 
     /// The way into a dead end and some tries to leave it, unless one of those succeeds after all.
@@ -186,9 +212,17 @@ impl Judge<'_> {
     }
 
     /// Groups the items whose points are close, or linked by a chain of close ones. The widest group comes first.
-    fn merge<'a, T>(&self, items: &'a [T], points: Vec<(usize, Vec3)>) -> Vec<Vec<&'a T>> {
+    fn merge<'a, T>(
+        &self,
+        items: &'a [T],
+        points: Vec<(usize, Vec3)>,
+        links: Vec<[usize; 2]>,
+    ) -> Vec<Vec<&'a T>> {
         let grid = Grid { origin: Vec3::ZERO, cell: ONE_PLACE * self.build.radius };
         let (mut sets, mut boxes) = (UnionFind::new(items.len()), BTreeMap::new());
+        for [a, b] in links {
+            sets.union(a, b);
+        }
         for (item, point) in points {
             let storey = (point.y / grid.cell).floor() as i64;
             sets.union(item, *boxes.entry((grid.column(point), storey)).or_insert(item));

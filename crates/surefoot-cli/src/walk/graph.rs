@@ -8,12 +8,13 @@ use petgraph::unionfind::UnionFind;
 use surefoot::{Aabb, Vec3};
 
 use super::build::Build;
+use super::plains::{Plain, Square};
 use super::terrain::{Column, Grid};
 use super::walker::Leg;
 
 pub type SpotId = NodeIndex;
 
-/// A cell of floor at one height. The first walker to arrive stands for all that come later.
+/// A cell of floor at one height, or a plain. The first walker to arrive stands for all that come later.
 pub struct Spot {
     /// Where that walker's feet were.
     pub foot: Vec3,
@@ -23,6 +24,7 @@ pub struct Spot {
     pub is_explored: bool,
     /// Whether one of them led out of the level.
     pub has_fall: bool,
+    pub plain: Option<Plain>,
 }
 
 /// Spots that can all be reached from each other.
@@ -49,6 +51,8 @@ pub struct Graph {
     pub grid: Grid,
     pub spots: DiGraph<Spot, ()>,
     columns: BTreeMap<Column, Vec<SpotId>>,
+    /// A plain has a spot on each side of its rim.
+    plains: BTreeMap<Square, Vec<SpotId>>,
     /// Joins spots with a way there and back. It knows less than the regions do, but is always at hand.
     joined: UnionFind<SpotId>,
     /// Feet in one column that are closer than this are on one storey.
@@ -58,18 +62,42 @@ pub struct Graph {
 impl Graph {
     pub fn new(grid: Grid, build: &Build) -> Self {
         let (spots, joined) = (DiGraph::new(), UnionFind::new(0));
-        Self { grid, spots, columns: BTreeMap::new(), joined, headroom: 0.5 * build.height }
+        Self {
+            grid,
+            spots,
+            columns: BTreeMap::new(),
+            plains: BTreeMap::new(),
+            joined,
+            headroom: 0.5 * build.height,
+        }
     }
 
-    pub fn add(&mut self, foot: Vec3, arrival: Option<(SpotId, Leg)>) -> SpotId {
-        let id = self.spots.add_node(Spot { foot, arrival, is_explored: false, has_fall: false });
-        self.columns.entry(self.grid.column(foot)).or_default().push(id);
+    pub fn add(&mut self, foot: Vec3, plain: Option<Plain>, arrival: Option<(SpotId, Leg)>) -> SpotId {
+        let id = self.spots.add_node(Spot { foot, arrival, is_explored: false, has_fall: false, plain });
+        match plain {
+            Some(plain) => self.plains.entry(plain.square).or_default().push(id),
+            None => self.columns.entry(self.grid.column(foot)).or_default().push(id),
+        }
         self.joined.new_set();
         id
     }
 
     pub fn find(&self, foot: Vec3) -> Option<SpotId> {
         self.near(self.grid.column(foot), foot.y, 0.5 * self.grid.cell).next()
+    }
+
+    pub fn on_plain(&self, plain: &Plain) -> impl Iterator<Item = SpotId> {
+        self.plains.get(&plain.square).into_iter().flatten().copied()
+    }
+
+    /// The plain from which a spot was reached within the last few legs, as one at that plain's rim is.
+    pub fn last_plain(&self, id: SpotId) -> Option<Plain> {
+        let route = std::iter::successors(Some(id), |&id| Some(self.spots[id].arrival?.0));
+        route.take(4).find_map(|id| self.spots[id].plain)
+    }
+
+    pub fn are_joined(&self, a: SpotId, b: SpotId) -> bool {
+        self.joined.equiv(a, b)
     }
 
     fn near(&self, column: Column, y: f64, tolerance: f64) -> impl Iterator<Item = SpotId> {
@@ -86,7 +114,7 @@ impl Graph {
 
     /// Whether there is a way from a spot to the floor of a column beside it, and back.
     pub fn is_joined(&self, id: SpotId, column: Column) -> bool {
-        self.near(column, self.spots[id].foot.y, self.grid.cell).any(|other| self.joined.equiv(id, other))
+        self.near(column, self.spots[id].foot.y, self.grid.cell).any(|other| self.are_joined(id, other))
     }
 
     /// The legs from the spawn to a spot.
@@ -104,10 +132,13 @@ impl Graph {
     /// As seen from above, with each storey counted.
     pub fn area(&self, spots: impl Iterator<Item = SpotId>) -> f64 {
         let place = |id: SpotId| (self.grid.column(self.spots[id].foot), self.spots[id].foot.y);
-        let mut places: Vec<_> = spots.map(place).collect();
+        let (plains, cells): (Vec<_>, Vec<_>) = spots.partition(|&id| self.spots[id].plain.is_some());
+        let mut places: Vec<_> = cells.into_iter().map(place).collect();
         places.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let cells = places.chunk_by(|a, b| a.0 == b.0 && b.1 - a.1 < self.headroom).count();
-        cells as f64 * self.grid.cell * self.grid.cell
+        let plains: f64 =
+            plains.into_iter().filter_map(|id| self.spots[id].plain).map(|plain| plain.area).sum();
+        cells as f64 * self.grid.cell * self.grid.cell + plains
     }
 
     /// The smallest first. One is large if it has `large_area`, or if no other is larger.

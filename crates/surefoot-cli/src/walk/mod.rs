@@ -8,6 +8,7 @@ mod explore;
 mod findings;
 mod graph;
 mod map;
+mod plains;
 mod report;
 mod repro;
 mod spawn;
@@ -18,9 +19,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use surefoot::scene::{Level, Selection};
 use surefoot::{Vec3, limits};
 
-use self::build::{Build, within};
+use self::build::{Build, BuildArguments, within};
 use self::explore::Explorer;
 use self::findings::Verdict;
 use self::report::Report;
@@ -60,33 +62,40 @@ pub struct Walk {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Exit with 1 if there are findings
+    /// Exit with 1 if there are findings, or if the effort runs out
     #[arg(long)]
     strict: bool,
     #[command(flatten, next_help_heading = "The walkers")]
-    build: Build,
+    build: BuildArguments,
 }
 
 impl Walk {
     pub fn execute(self) -> Result<ExitCode> {
         self.check_arguments()?;
         let name = self.level.level.display().to_string();
-        let terrain = Terrain::new(self.level.load()?).context(name.clone())?;
+        let build = self.build.build()?;
+        let layers = self.layers(&build);
+        let level = Level::load(&self.level.level, self.level.options())?;
+        let select =
+            |(selection, layers): &(Selection, u64)| Ok((self.level.select(&level, selection)?, *layers));
+        let terrain =
+            Terrain::new(&layers.iter().map(select).collect::<Result<Vec<_>>>()?).context(name.clone())?;
         let spawn = match self.spawn {
-            Some(point) => spawn::under(point, &terrain, &self.build),
-            None => spawn::find(&terrain, &self.build),
+            Some(point) => spawn::under(point, &terrain, &build),
+            None => spawn::find(&terrain, &build),
         };
         let spawn = spawn.context(name.clone())?;
         // Outputs are opened after all that bad input can fail, and before the long work.
-        let repros = self.repro.as_deref().map(|folder| Repros::create(folder, &self.level)).transpose()?;
+        let repros =
+            self.repro.as_deref().map(|folder| Repros::create(folder, &self.level, &layers)).transpose()?;
         let map = self.map.as_deref().map(Output::create).transpose()?;
 
-        let agent = Agent::new(&self.build, spawn)?;
+        let agent = Agent::new(&build, spawn)?;
         let budget = (self.effort * TICKS_PER_EFFORT) as u64;
-        let explored = Explorer::new(&terrain, &self.build, self.seed, budget).run(agent, self.trap_area)?;
-        let verdict = Verdict::new(&explored, &terrain, &self.build)?;
+        let explored = Explorer::new(&terrain, &build, self.seed, budget).run(agent, self.trap_area)?;
+        let verdict = Verdict::new(&explored, &terrain, &build)?;
 
-        let scenes = repros.map(|repros| repros.write(&verdict, &self.build, spawn)).transpose()?;
+        let scenes = repros.map(|repros| repros.write(&verdict, &build, spawn)).transpose()?;
         let report = Report {
             name: &name,
             seed: self.seed,
@@ -95,15 +104,25 @@ impl Walk {
             scenes: &scenes.unwrap_or_default(),
         };
         if let Some(mut output) = map {
-            output.bytes(&map::draw(&report, &terrain, &self.build)?)?;
+            output.bytes(&map::draw(&report, &terrain, &build)?)?;
             output.finish()?;
         }
         if self.json { report.print_json() } else { report.print() }?;
-        Ok(if self.strict && !verdict.findings.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        let passes = verdict.findings.is_empty() && verdict.is_complete;
+        Ok(if self.strict && !passes { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// What the level's colliders are made of, and their layers.
+    fn layers(&self, build: &Build) -> Vec<(Selection, u64)> {
+        let (all, ladders) = (self.level.selection(), &self.build.ladders);
+        if ladders.is_empty() {
+            return vec![(all, 1)];
+        }
+        let rest = all.clone().with_exclude(all.exclude.iter().chain(ladders));
+        vec![(all.with_include(ladders), 1 | build.abilities.climb_layers), (rest, 1)]
     }
 
     fn check_arguments(&self) -> Result<()> {
-        self.build.check()?;
         let Some(map) = &self.map else { return Ok(()) };
         check_not_input(map, [self.level.level.as_path()])?;
         let is_png = map.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));

@@ -3,7 +3,9 @@
 use anyhow::Result;
 use surefoot::math::min;
 use surefoot::scene::Level;
-use surefoot::{Aabb, ColliderDef, Colliders, Filter, Hit, Owner, Part, Vec3};
+use surefoot::{
+    Aabb, ColliderDef, ColliderId, Colliders, Filter, Hit, Owner, Part, Pose, Shape, ShapeKind, Vec3,
+};
 
 /// A square of a grid seen from above, by its indices along x and z.
 pub type Column = [i64; 2];
@@ -41,37 +43,75 @@ impl Triangle {
         let [a, b, c] = self.0;
         (b - a).cross(c - a) * 0.5
     }
+
+    /// The area of the part that is over or under a box, as seen from above.
+    pub fn area_within(&self, bounds: Aabb) -> f64 {
+        let (half, mut outline) =
+            (bounds.half_extents(), Vec::from(self.0.map(|corner| corner - bounds.center())));
+        let edges = |outline: &[Vec3]| {
+            Vec::from_iter(outline.iter().copied().zip(outline.iter().copied().cycle().skip(1)))
+        };
+        for side in [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z] {
+            let depth = |point: Vec3| half.dot(side).abs() - point.dot(side);
+            let cut = |(a, b): (Vec3, Vec3)| {
+                let crossing = ((depth(a) < 0.0) != (depth(b) < 0.0))
+                    .then(|| a + (b - a) * (depth(a) / (depth(a) - depth(b))));
+                (depth(a) >= 0.0).then_some(a).into_iter().chain(crossing)
+            };
+            outline = edges(&outline).into_iter().flat_map(cut).collect();
+        }
+        0.5 * edges(&outline).into_iter().map(|(a, b)| a.cross(b).y).sum::<f64>().abs()
+    }
 }
 
 pub struct Terrain {
-    level: Level,
     pub colliders: Colliders,
     pub bounds: Aabb,
 }
 
 impl Terrain {
-    pub fn new(level: Level) -> Result<Self> {
-        let (mut colliders, (min, max)) = (Colliders::default(), level.bounds());
-        colliders.insert(Owner::default(), ColliderDef::new(level.shape()?))?;
-        Ok(Self { level, colliders, bounds: Aabb::new(min.into(), max.into()) })
+    /// Each level with its layers. The colliders are those that a scene makes of them, in the same order.
+    pub fn new(levels: &[(Level, u64)]) -> Result<Self> {
+        let (mut colliders, mut bounds) = (Colliders::default(), Aabb::EMPTY);
+        for (level, layers) in levels {
+            let (min, max) = level.bounds();
+            bounds = bounds.union(&Aabb::new(min.into(), max.into()));
+            for shape in level.shapes()? {
+                colliders.insert(Owner::default(), ColliderDef::new(shape).with_layers(*layers))?;
+            }
+        }
+        Ok(Self { colliders, bounds })
     }
 
-    pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        (0..self.level.triangles().len()).map(|index| self.triangle(index))
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.colliders.iter().flat_map(|(_, collider)| {
+            let (vertices, triangles) = match collider.shape().kind() {
+                ShapeKind::Mesh(mesh) => (mesh.vertices(), mesh.triangles()),
+                ShapeKind::Hull(hull) => (hull.vertices(), hull.triangles()),
+                _ => (&[][..], &[][..]),
+            };
+            triangles.iter().map(|corners| Triangle(corners.map(|corner| vertices[corner as usize])))
+        })
     }
 
-    fn triangle(&self, index: usize) -> Triangle {
-        Triangle(self.level.triangles()[index].map(|corner| self.level.vertices()[corner as usize].into()))
+    /// Those that meet a box, unless a hull does too.
+    pub fn triangles_in(&self, bounds: Aabb) -> Option<Vec<Triangle>> {
+        let (shape, pose) = (Shape::cuboid(bounds.half_extents()).ok()?, Pose::at(bounds.center()));
+        let overlaps = self.colliders.overlap_shape(&shape, pose, Filter::default()).ok()?;
+        overlaps.iter().map(|overlap| self.triangle(overlap.collider, overlap.part)).collect()
     }
 
-    fn triangle_hit(&self, hit: &Hit) -> Triangle {
-        let Part::Triangle(index) = hit.part else { unreachable!("a level is one mesh") };
-        self.triangle(index as usize)
+    fn triangle(&self, collider: ColliderId, part: Part) -> Option<Triangle> {
+        match (self.colliders.get(collider).ok()?.shape().kind(), part) {
+            (ShapeKind::Mesh(mesh), Part::Triangle(index)) => mesh.corners(index).map(Triangle),
+            _ => None,
+        }
     }
 
     /// Whether a ray met the back of a triangle, as it does from inside a solid that was modelled with care.
     pub fn is_back(&self, hit: &Hit) -> bool {
-        self.triangle_hit(hit).area_vector().dot(hit.normal) < 0.0
+        self.triangle(hit.collider, hit.part)
+            .is_some_and(|triangle| triangle.area_vector().dot(hit.normal) < 0.0)
     }
 
     /// A ray that the engine refuses starts or ends too far out to meet a level.

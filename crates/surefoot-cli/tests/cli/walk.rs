@@ -152,12 +152,85 @@ fn it_does_not_start_inside_a_block_that_stands_on_the_floor() {
 }
 
 #[test]
+fn it_starts_inside_a_closed_building_whose_faces_look_outward() {
+    let corners = (0..8).map(|it| format!("v {} {} {}\n", it % 2 * 12, it / 2 % 2 * 4, it / 4 * 9));
+    let faces = "f 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\nf 5 6 8 7\nf 1 5 7 3\nf 2 4 8 6\n";
+    let desk = Desk::with(&[("hall.obj", &(String::from_iter(corners) + faces))]);
+    assert!(number(&json(&desk.output("walk hall.obj --json --strict"))["spawn"][1]).abs() < 0.01);
+}
+
+#[test]
+fn a_plain_of_two_kilometres_is_finished_and_what_lies_far_out_on_it_is_found() {
+    let mut plain = Yard::new(1, 1).with_deck([0.9, 0.5, 0.9], 0.002);
+    (plain.tile, plain.yaw) = (2000.0, 0.3);
+    let report = walk(&plain, "--strict");
+    assert!(kinds(&report).is_empty() && (number(&report["area"]) / 4e6 - 1.0).abs() < 0.05, "{report}");
+    plain.wall = Some(1.0);
+    assert_eq!(kinds(&walk(&plain, "")), ["fall"]);
+    plain.wall = None;
+    assert_eq!(kinds(&walk(&plain, "")), ["fall"]);
+
+    // A strip of 2 m runs each way through the plain, and where they cross there is a hole.
+    let (lines, mut obj) = ([0, 1700, 1702, 2000], String::new());
+    for (x, z) in (0..9).map(|it| (it % 3, it / 3)).filter(|&it| it != (1, 1)) {
+        obj.extend(
+            [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(i, k)| format!("v {} 0 {}\n", lines[x + i], lines[z + k])),
+        );
+        obj += "f -4 -3 -2 -1\n";
+    }
+    let desk = Desk::with(&[("plain.obj", &obj)]);
+    let report = json(&desk.output("walk plain.obj --json --spawn 300,0,300 --repro scenes --map map.png"));
+    assert_eq!(kinds(&report), ["fall", "fall"]);
+    let is_hole = |it: &&Value| vector(&it["position"]).distance(Vec3::new(1701.0, 0.0, 1701.0)) < 2.0;
+    let hole = report["findings"].as_array().unwrap().iter().find(is_hole).unwrap();
+    assert!(last_height(&desk, hole) < -3.0);
+}
+
+/// That of the walker, when a finding's scene ends.
+fn last_height(desk: &Desk, finding: &Value) -> f64 {
+    let trace = desk.output(&format!("run {} --trace -", finding["scene"].as_str().unwrap()));
+    number(&json(trace.lines().last().unwrap())["characters"]["walker"]["position"][1])
+}
+
+#[test]
+fn a_scenes_character_mantles_and_climbs() {
+    let yard = Yard::new(8, 8).with([3, 3], [2, 2], Some(-2.5));
+    let ladder = "o Ladder\nv 3.01 -2.5 3\nv 3.01 -2.5 5\nv 3.01 0 5\nv 3.01 0 3\nf -4 -3 -2 -1\n";
+    let cast = "character = [{ name = 'tank' }, { name = 'cat', type = 'walker', mantle_height = 1.6 }]";
+    let desk = Desk::with(&[("level.obj", &(yard.obj() + ladder)), ("cast.toml", cast)]);
+    let traps = |flags: &str| kinds(&json(&desk.output(&format!("walk level.obj --json {flags}")))).len();
+    assert_eq!(
+        [traps(""), traps("--character cast.toml --name tank"), traps("--character cast.toml")],
+        [1, 1, 0]
+    );
+    assert_eq!(
+        [traps("--character cast.toml --jump-height 0"), traps("--ladders Ladder --jump-height 0")],
+        [1, 0]
+    );
+}
+
+#[test]
+fn a_findings_scene_has_the_parts_and_the_ladders_of_its_check() {
+    let mut yard = Yard::new(6, 4).with([3, 0], [3, 4], Some(5.0)).with([4, 1], [1, 2], None);
+    yard.wall = Some(9.0);
+    let parts = "o Ladder\nv 2.99 0 1\nv 2.99 0 3\nv 2.99 5 3\nv 2.99 5 1\nf -4 -3 -2 -1\n\
+                 o Grass\nv 3 5 0\nv 3 5 4\nv 6 5 4\nv 6 5 0\nf -4 -3 -2 -1\n";
+    let desk = Desk::with(&[("level.obj", &(yard.obj() + parts))]);
+    let check =
+        |flags: &str| json(&desk.output(&format!("walk level.obj --json --spawn 1,0,2 --repro . {flags}")));
+    assert!(kinds(&check("--ladders Ladder")).is_empty() && kinds(&check("--exclude Grass")).is_empty());
+    let report = check("--ladders Ladder --exclude Grass");
+    assert!(kinds(&report) == ["fall"] && last_height(&desk, &report["findings"][0]) < -3.0);
+}
+
+#[test]
 fn a_level_too_large_to_finish_says_so_and_invents_nothing() {
     let mut plain = Yard::new(1, 1);
     plain.tile = 1e5;
     let report = json(&desk(&plain).output("walk level.obj --json --effort 0.01 --map map.png"));
     assert_eq!((&report["complete"], &report["findings"]), (&false.into(), &json("[]")));
     assert!(number(&report["ticks"]) <= 15_000.0);
+    assert!(desk(&plain).run("walk level.obj --effort 0.01 --strict").starts_with("exit code 1"));
 }
 
 #[test]

@@ -2,9 +2,11 @@
 //!
 //! The readers of the gltf crate panic on offsets out of range, and take every position for an f32.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use draco_core::{DataType, Mesh};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType, Type};
 use gltf::json::validation::Checked;
@@ -16,8 +18,8 @@ use super::level_limits::MAX_VERTICES;
 
 /// Opens each accessor once, however many primitives share it.
 pub(super) struct Accessors<'a> {
-    document: &'a Document,
-    buffers: &'a Buffers<'a>,
+    pub document: &'a Document,
+    pub buffers: &'a Buffers<'a>,
     opened: BTreeMap<usize, Rc<Accessor<'a>>>,
     replaced: u64,
 }
@@ -39,7 +41,7 @@ struct Format {
 }
 
 struct Elements<'a> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     format: Format,
 }
@@ -56,27 +58,54 @@ impl<'a> Accessors<'a> {
         Self { document, buffers, opened: BTreeMap::new(), replaced: 0 }
     }
 
-    /// Opens an accessor of the given type. Scalars serve as indices, so they must be unsigned integers.
-    pub(super) fn open(&mut self, index: usize, wanted: Type) -> Result<Rc<Accessor<'a>>, LevelError> {
-        let count = count(self.document, index)? as usize;
-        let json = &self.document.accessors[index];
-        let component = match (&json.type_, &json.component_type) {
+    /// Scalars serve as indices, so they must be unsigned integers.
+    fn format(&self, index: usize, wanted: Type) -> Result<Format, LevelError> {
+        let json = lookup(&self.document.accessors, "accessor", index)?;
+        match (&json.type_, &json.component_type) {
             (&Checked::Valid(found), &Checked::Valid(GenericComponentType(component)))
                 if found == wanted && (wanted != Type::Scalar || is_unsigned(component)) =>
             {
-                component
+                Ok(Format {
+                    component,
+                    width: wanted.multiplicity(),
+                    normalized: json.normalized && wanted != Type::Scalar,
+                })
             }
-            _ => return Err(malformed(format!("accessor {index} has the wrong type for its use"))),
-        };
+            _ => Err(malformed(format!("accessor {index} has the wrong type for its use"))),
+        }
+    }
+
+    /// An accessor whose data is the attribute `id` of a Draco mesh.
+    pub(super) fn decoded(
+        &self,
+        index: usize,
+        wanted: Type,
+        mesh: &Mesh,
+        id: u32,
+    ) -> Result<Accessor<'a>, LevelError> {
+        let (format, count) = (self.format(index, wanted)?, mesh.num_points());
+        let attribute =
+            mesh.attribute_by_unique_id(id).filter(|it| usize::from(it.num_components()) == format.width);
+        let attribute =
+            attribute.ok_or_else(|| malformed(format!("its Draco data has nothing for accessor {index}")))?;
+        let is_whole = !matches!(attribute.data_type(), DataType::Float32 | DataType::Float64);
+        let unit = if format.normalized && is_whole { largest(format.component) as f32 } else { 1.0 };
+        let values = attribute.read_f32s(count, format.width).into_iter();
+        let bytes = values.flat_map(|value| (value / unit).to_le_bytes()).collect();
+        let format = Format { component: ComponentType::F32, ..format };
+        Ok(Accessor {
+            count,
+            dense: Some(Elements { bytes, stride: 4 * format.width, format }),
+            sparse: None,
+        })
+    }
+
+    pub(super) fn open(&mut self, index: usize, wanted: Type) -> Result<Rc<Accessor<'a>>, LevelError> {
+        let (count, format) = (count(self.document, index)? as usize, self.format(index, wanted)?);
         if let Some(accessor) = self.opened.get(&index) {
             return Ok(Rc::clone(accessor));
         }
-        if json.buffer_view.is_none() && json.sparse.is_none() {
-            return Err(self.document.absent(&format!("accessor {index} has no data")));
-        }
-
-        let normalized = json.normalized && wanted != Type::Scalar;
-        let format = Format { component, width: wanted.multiplicity(), normalized };
+        let json = &self.document.accessors[index];
         let offset = json.byte_offset.map_or(0, |offset| offset.0);
         let dense =
             json.buffer_view.map(|view| self.elements(view.value(), offset, count, format)).transpose()?;
@@ -106,7 +135,7 @@ impl<'a> Accessors<'a> {
                 "an accessor ends at byte {end}, but buffer view {view} has {length}"
             )));
         }
-        Ok(Elements { bytes: &bytes[offset as usize..], stride, format })
+        Ok(Elements { bytes: bytes[offset as usize..].into(), stride, format })
     }
 
     fn sparse(
@@ -158,21 +187,32 @@ impl Elements<'_> {
     /// An f64 holds every type of component exactly.
     fn component(&self, element: usize, component: usize) -> f64 {
         let b = &self.bytes[element * self.stride + component * self.format.component.size()..];
-        let (value, largest) = match self.format.component {
-            ComponentType::I8 => (f64::from(b[0].cast_signed()), f64::from(i8::MAX)),
-            ComponentType::U8 => (f64::from(b[0]), f64::from(u8::MAX)),
-            ComponentType::I16 => (f64::from(i16::from_le_bytes([b[0], b[1]])), f64::from(i16::MAX)),
-            ComponentType::U16 => (f64::from(u16::from_le_bytes([b[0], b[1]])), f64::from(u16::MAX)),
-            ComponentType::U32 => {
-                (f64::from(u32::from_le_bytes([b[0], b[1], b[2], b[3]])), f64::from(u32::MAX))
-            }
+        let value = match self.format.component {
+            ComponentType::I8 => f64::from(b[0].cast_signed()),
+            ComponentType::U8 => f64::from(b[0]),
+            ComponentType::I16 => f64::from(i16::from_le_bytes([b[0], b[1]])),
+            ComponentType::U16 => f64::from(u16::from_le_bytes([b[0], b[1]])),
+            ComponentType::U32 => f64::from(u32::from_le_bytes([b[0], b[1], b[2], b[3]])),
             ComponentType::F32 => return f64::from(f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
         };
+        let largest = largest(self.format.component);
         match self.format.normalized {
             true if value < -largest => -1.0,
             true => value / largest,
             false => value,
         }
+    }
+}
+
+/// The value that stands for 1 in a normalised accessor.
+fn largest(component: ComponentType) -> f64 {
+    match component {
+        ComponentType::I8 => i8::MAX.into(),
+        ComponentType::U8 => u8::MAX.into(),
+        ComponentType::I16 => i16::MAX.into(),
+        ComponentType::U16 => u16::MAX.into(),
+        ComponentType::U32 => u32::MAX.into(),
+        ComponentType::F32 => 1.0,
     }
 }
 

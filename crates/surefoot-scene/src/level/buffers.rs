@@ -9,7 +9,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::Buffer;
 use percent_encoding::percent_decode_str;
 
-use super::document::{Document, lookup};
+use super::compression::Decompressor;
+use super::document::{Document, Draco, Meshopt, lookup};
 use super::error::{LevelError, LevelErrorKind, check_limit, excerpt, malformed, unsupported};
 use super::file::Folder;
 use super::level_limits::MAX_FILE_BYTES;
@@ -21,6 +22,10 @@ pub(super) struct Buffers<'a> {
     folder: Option<Folder<'a>>,
     loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
     file_bytes: Cell<u64>,
+    /// The content of each compressed view.
+    decompressed: Vec<OnceCell<Vec<u8>>>,
+    decompressor: Decompressor,
+    requires_meshopt: bool,
 }
 
 impl<'a> Buffers<'a> {
@@ -30,24 +35,61 @@ impl<'a> Buffers<'a> {
         folder: Option<Folder<'a>>,
     ) -> Self {
         let loaded = vec![OnceCell::new(); document.buffers.len()];
-        Self { document, binary_chunk, folder, loaded, file_bytes: Cell::new(0) }
+        Self {
+            document,
+            binary_chunk,
+            folder,
+            loaded,
+            file_bytes: Cell::new(0),
+            decompressed: vec![OnceCell::new(); document.buffer_views.len()],
+            decompressor: Decompressor::default(),
+            requires_meshopt: document.requires_meshopt(),
+        }
     }
 
     /// The bytes of a buffer view, and its stride if it has one.
     pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), LevelError> {
         let view = lookup(&self.document.buffer_views, "buffer view", index)?;
-        let buffer = self.buffer(view.buffer.value())?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let end = start.saturating_add(view.byte_length.0);
-        if end > buffer.len() as u64 {
-            let length = buffer.len();
+        let plain = || self.range(index, view.buffer, view.byte_offset, view.byte_length);
+        let bytes = match &view.extensions.meshopt {
+            None => plain()?,
+            Some(json) if self.requires_meshopt => self.decompress(index, json)?,
+            Some(json) => plain().or_else(|_| self.decompress(index, json))?,
+        };
+        // Old exporters write 0 for elements that follow without a gap.
+        Ok((bytes, view.byte_stride.map(|stride| stride as usize).filter(|&stride| stride != 0)))
+    }
+
+    pub(super) fn draco(
+        &self,
+        json: &Draco,
+        points: u64,
+        triangles: u64,
+    ) -> Result<draco_core::Mesh, LevelError> {
+        self.decompressor.draco(self.view(json.buffer_view as usize)?.0, points, triangles)
+    }
+
+    fn decompress(&self, view: usize, json: &Meshopt) -> Result<&[u8], LevelError> {
+        if let Some(bytes) = self.decompressed[view].get() {
+            return Ok(bytes);
+        }
+        let source = self.range(view, json.buffer, json.byte_offset, json.byte_length)?;
+        let bytes = self
+            .decompressor
+            .meshopt(json, source)
+            .map_err(|error| error.at(format!("buffer view {view}")))?;
+        Ok(self.decompressed[view].get_or_init(|| bytes))
+    }
+
+    fn range(&self, view: usize, buffer: u32, offset: Option<u64>, length: u64) -> Result<&[u8], LevelError> {
+        let (buffer, start) = (self.buffer(buffer as usize)?, offset.unwrap_or(0));
+        let (end, length) = (start.saturating_add(length), buffer.len());
+        if end > length as u64 {
             return Err(malformed(format!(
-                "buffer view {index} ends at byte {end}, but its buffer has {length}"
+                "buffer view {view} ends at byte {end}, but its buffer has {length}"
             )));
         }
-        // Old exporters write 0 for elements that follow without a gap.
-        let stride = view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0);
-        Ok((&buffer[start as usize..end as usize], stride))
+        Ok(&buffer[start as usize..end as usize])
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8], LevelError> {
@@ -68,9 +110,7 @@ impl<'a> Buffers<'a> {
             (Some(uri), _) if is_data(uri) => decode_data(uri)?.into(),
             (Some(uri), _) => self.read_file(uri, length)?.into(),
             (None, Some(chunk)) if index == 0 => chunk.into(),
-            (None, _) => {
-                return Err(self.document.absent("it is missing: it has no URI and no binary chunk"));
-            }
+            (None, _) => return Err(malformed("it is missing: it has no URI and no binary chunk")),
         };
         if (bytes.len() as u64) < length {
             return Err(malformed(format!("it is cut short: it has {} of {length} bytes", bytes.len())));
@@ -80,9 +120,11 @@ impl<'a> Buffers<'a> {
 
     fn read_file(&self, uri: &str, length: u64) -> Result<Vec<u8>, LevelError> {
         let uri = uri.replace('\\', "/");
-        let decoded = path_from_bytes(percent_decode_str(&uri).collect());
-        let has_scheme = uri.split('/').next().is_some_and(|first| first.contains(':'));
-        if has_scheme || !is_relative(&decoded) {
+        let without_query = uri.split(['?', '#']).next().unwrap_or_default();
+        let [whole, bare] =
+            [&*uri, without_query].map(|it| path_from_bytes(percent_decode_str(it).collect()));
+        let has_scheme = without_query.split('/').next().is_some_and(|first| first.contains(':'));
+        if has_scheme || !is_relative(&whole) {
             return Err(unsupported("network URIs and absolute paths are not read; give a relative path"));
         }
         let Some(folder) = self.folder else {
@@ -94,7 +136,7 @@ impl<'a> Buffers<'a> {
 
         // Some exporters escape nothing, and some write names in Latin-1, which arrive here as UTF-8.
         let latin1: Option<Vec<u8>> = uri.chars().map(|character| u8::try_from(character).ok()).collect();
-        let spellings = [Some(decoded), Some(PathBuf::from(&uri)), latin1.map(path_from_bytes)];
+        let spellings = [Some(whole), Some(PathBuf::from(&uri)), latin1.map(path_from_bytes), Some(bare)];
         folder.read(&Vec::from_iter(spellings.into_iter().flatten()), length)
     }
 }
@@ -126,5 +168,5 @@ fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
 
 #[cfg(not(unix))]
 fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
-    super::text::decode(&bytes).into_owned().into()
+    super::decode(&bytes).into()
 }

@@ -3,31 +3,39 @@
 //! The root of the gltf crate is not used: it refuses a file for faults in textures and animations, and it
 //! rounds transforms to f32, which moves a node 10 km out by half a millimetre.
 
-use gltf::json::buffer::View;
-use gltf::json::mesh::Primitive;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use gltf::json::{Accessor, Buffer};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::error::{LevelError, check_limit, excerpt, malformed, unsupported};
 use super::level_limits::{MAX_JSON_CONTAINERS, MAX_JSON_VALUES};
 
 /// An extension with one of these in its name cannot move a triangle.
-const HARMLESS: [&str; 9] =
-    ["material", "texture", "image", "technique", "light", "animation", "audio", "xmp", "_node_"];
-const SUPPORTED: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
+const HARMLESS: &str = "material texture image technique light animation audio sound xmp _node_ interactiv behavior \
+    physics implicit_shapes collider collision camera environment sky _lod metadata _features outline VRM";
+const SUPPORTED: [&str; 5] = [
+    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_draco_mesh_compression",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     asset: Option<Asset>,
     extensions_required: Vec<String>,
-    extensions_used: Vec<String>,
     materials: Vec<Material>,
     pub(super) scene: Option<u32>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) skins: Vec<Skin>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<View>,
     pub(super) buffers: Vec<Buffer>,
@@ -43,21 +51,100 @@ struct Material {
     name: Option<String>,
 }
 
-#[derive(Deserialize)]
+/// One that is empty or is no text is none.
+#[derive(Default)]
+pub(super) struct Name(Option<Arc<str>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Scene {
-    #[serde(default)]
+    pub(super) name: Name,
     pub(super) nodes: Vec<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Mesh {
-    #[serde(default)]
+    pub(super) name: Name,
     pub(super) primitives: Vec<Primitive>,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) weights: Vec<f64>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Primitive {
+    pub(super) attributes: BTreeMap<String, u32>,
+    pub(super) indices: Option<u32>,
+    pub(super) material: Option<u32>,
+    pub(super) mode: Option<u32>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub(super) targets: Vec<MorphTarget>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Deserialize)]
+pub(super) struct MorphTarget {
+    #[serde(rename = "POSITION")]
+    pub(super) positions: Option<u32>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub(super) buffer_view: u32,
+    /// The id that each has in the compressed mesh.
+    pub(super) attributes: BTreeMap<String, u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub(super) joints: Vec<u32>,
+    pub(super) inverse_bind_matrices: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct View {
+    pub(super) buffer: u32,
+    pub(super) byte_offset: Option<u64>,
+    pub(super) byte_length: u64,
+    pub(super) byte_stride: Option<u32>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub(super) extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub(super) meshopt: Option<Box<Meshopt>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Meshopt {
+    pub(super) buffer: u32,
+    pub(super) byte_offset: Option<u64>,
+    pub(super) byte_length: u64,
+    pub(super) byte_stride: u32,
+    pub(super) count: u32,
+    pub(super) mode: String,
+    pub(super) filter: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub(super) name: Name,
+    pub(super) skin: Option<u32>,
+    pub(super) weights: Option<Box<[f64]>>,
     pub(super) children: Vec<u32>,
     pub(super) mesh: Option<u32>,
     pub(super) matrix: Option<Box<[f64; 16]>>,
@@ -87,6 +174,23 @@ pub(super) struct Instances {
     pub(super) scale: Option<u32>,
 }
 
+/// Some exporters write null for what is absent.
+fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(json: D) -> Result<T, D::Error> {
+    Option::deserialize(json).map(Option::unwrap_or_default)
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        Ok(Self(Value::deserialize(json)?.as_str().filter(|name| !name.is_empty()).map(Arc::from)))
+    }
+}
+
+impl Name {
+    pub(super) fn get(&self) -> Option<Arc<str>> {
+        self.0.clone()
+    }
+}
+
 impl Node {
     pub(super) fn instances(&self) -> Instances {
         let instancing = self.extensions.as_ref().and_then(|extensions| extensions.instancing.as_ref());
@@ -103,9 +207,9 @@ impl Document {
             return Err(unsupported("it is JSON but not glTF: it has no `asset`"));
         };
         asset.check_version()?;
-        refuse_compression(&document.extensions_required)?;
-        let is_known =
-            |name: &str| SUPPORTED.contains(&name) || HARMLESS.iter().any(|part| name.contains(part));
+        let is_known = |name: &str| {
+            SUPPORTED.contains(&name) || HARMLESS.split_whitespace().any(|part| name.contains(part))
+        };
         if let Some(name) = document.extensions_required.iter().find(|name| !is_known(name)) {
             return Err(unsupported(format!(
                 "it requires the extension `{}`, which is not read",
@@ -115,15 +219,15 @@ impl Document {
         Ok(document)
     }
 
-    /// The error for data that is not there. Optional compression is the cause if it left no plain copy.
-    pub(super) fn absent(&self, cause: &str) -> LevelError {
-        refuse_compression(&self.extensions_used).err().unwrap_or_else(|| malformed(cause))
+    /// Whether its compressed buffer views may have no plain copy.
+    pub(super) fn requires_meshopt(&self) -> bool {
+        self.extensions_required.iter().any(|name| name.contains("meshopt"))
     }
 
     /// The name of a material, even of one that the file fails to list.
-    pub(super) fn material_name(&self, index: Option<usize>) -> String {
+    pub(super) fn material_name(&self, index: Option<u32>) -> String {
         let Some(index) = index else { return String::new() };
-        let name = self.materials.get(index).and_then(|material| material.name.clone());
+        let name = self.materials.get(index as usize).and_then(|material| material.name.clone());
         name.filter(|name| !name.is_empty()).unwrap_or_else(|| format!("material_{index}"))
     }
 }
@@ -189,16 +293,4 @@ fn explain(json: &str, error: &serde_json::Error) -> LevelError {
         serde_json::from_str::<Header>(json).ok().and_then(|header| header.asset.check_version().err());
     version
         .unwrap_or_else(|| malformed(format!("its JSON is not valid glTF: {}", excerpt(&error.to_string()))))
-}
-
-fn refuse_compression(extensions: &[String]) -> Result<(), LevelError> {
-    for name in extensions {
-        let method = match name.as_str() {
-            "KHR_draco_mesh_compression" => "Draco",
-            "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt",
-            _ => continue,
-        };
-        return Err(unsupported(format!("{method} compression ({name}) is not read; export without it")));
-    }
-    Ok(())
 }

@@ -17,13 +17,13 @@ pub struct LevelError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LevelErrorKind {
-    /// The [`LevelOptions`](super::LevelOptions) are out of range.
+    /// The [`LevelOptions`](super::LevelOptions) are out of range, or a pattern matches nothing.
     Options,
     /// The file, or a buffer that it needs, is missing or cannot be read.
     Io,
     /// The file is cut short or breaks the rules of its format.
     Malformed,
-    /// The file needs something that is not read, such as another format or Draco compression.
+    /// The file needs something that is not read, such as another format or an unknown extension.
     Unsupported,
     /// The file holds no triangles.
     Empty,
@@ -46,7 +46,9 @@ impl LevelError {
         Self { kind, path: None, cause: cause.into() }
     }
 
-    pub(super) fn in_file(self, path: &Path) -> Self {
+    /// The same error, as one of a file. [`Level::select`](super::Level::select) does not know where a level came from.
+    #[must_use]
+    pub fn in_file(self, path: &Path) -> Self {
         Self { path: Some(path.to_owned()), ..self }
     }
 

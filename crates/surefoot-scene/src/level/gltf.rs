@@ -2,33 +2,37 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use gltf::json::accessor::Type;
 
 use super::accessor::{self, Accessors};
 use super::buffers::Buffers;
-use super::builder::Builder;
-use super::document::{Document, Instances};
+use super::builder::{Builder, Prototype};
+use super::deform::Deformer;
+use super::document::{Document, Instances, Node};
 use super::error::{LevelError, check_limit, malformed};
 use super::file::Folder;
 use super::level_limits::MAX_TRIANGLES;
 use super::nodes::{self, Placement};
-use super::primitive::{Patch, Surface};
+use super::primitive::Surface;
+use super::soup::Soup;
 use super::transform::Transform;
 
-struct Mesh {
-    surfaces: Vec<Surface>,
+struct Mesh<'a> {
+    surfaces: Vec<Surface<'a>>,
     triangles: u64,
-    /// The surfaces with their materials, once they are read.
-    patches: Vec<(Patch, u16)>,
+    /// What the nodes that do not deform it share, once it is read.
+    prototype: Option<Arc<Prototype>>,
 }
 
 struct Reader<'a> {
     document: &'a Document,
     accessors: Accessors<'a>,
+    deformer: Deformer<'a>,
     builder: &'a mut Builder,
     /// Saves copying and comparing a name for every primitive.
-    materials: BTreeMap<Option<usize>, u16>,
+    materials: BTreeMap<Option<u32>, u16>,
 }
 
 pub(super) fn read(
@@ -38,12 +42,12 @@ pub(super) fn read(
     builder: &mut Builder,
 ) -> Result<(), LevelError> {
     let document = &Document::parse(json)?;
-    let placements = nodes::placements(document)?;
+    let placements = nodes::placements(document, builder)?;
+    let buffers = Buffers::new(document, binary_chunk, folder);
     let mut meshes = survey(document, &placements)?;
 
-    let buffers = Buffers::new(document, binary_chunk, folder);
-    let accessors = Accessors::new(document, &buffers);
-    let mut reader = Reader { document, accessors, builder, materials: BTreeMap::new() };
+    let (accessors, deformer) = (Accessors::new(document, &buffers), Deformer::new(document));
+    let mut reader = Reader { document, accessors, deformer, builder, materials: BTreeMap::new() };
     for placement in &placements {
         if let Some(mesh) = meshes.get_mut(&placement.mesh).filter(|mesh| mesh.triangles > 0) {
             reader.place(mesh, placement).map_err(|error| error.at(format!("mesh {}", placement.mesh)))?;
@@ -53,7 +57,10 @@ pub(super) fn read(
 }
 
 /// Finds the meshes in use, and refuses too many triangles from the JSON alone.
-fn survey(document: &Document, placements: &[Placement]) -> Result<BTreeMap<usize, Mesh>, LevelError> {
+fn survey<'a>(
+    document: &'a Document,
+    placements: &[Placement],
+) -> Result<BTreeMap<usize, Mesh<'a>>, LevelError> {
     let mut meshes = BTreeMap::new();
     let mut total = 0_u64;
     for placement in placements {
@@ -66,10 +73,11 @@ fn survey(document: &Document, placements: &[Placement]) -> Result<BTreeMap<usiz
                     .collect::<Result<_, _>>()
                     .map_err(|error| error.at(format!("mesh {}", placement.mesh)))?;
                 let triangles = surfaces.iter().map(|surface| surface.triangles).sum();
-                entry.insert(Mesh { surfaces, triangles, patches: Vec::new() })
+                entry.insert(Mesh { surfaces, triangles, prototype: None })
             }
         };
-        total = total.saturating_add(mesh.triangles.saturating_mul(copies(document, placement.instances)?));
+        let instances = placement.node.map(Node::instances).unwrap_or_default();
+        total = total.saturating_add(mesh.triangles.saturating_mul(copies(document, instances)?));
         check_limit("triangles", total, MAX_TRIANGLES)?;
     }
     Ok(meshes)
@@ -87,49 +95,74 @@ fn copies(document: &Document, instances: Instances) -> Result<u64, LevelError> 
     Ok(copies.unwrap_or(1))
 }
 
-impl Reader<'_> {
-    fn place(&mut self, mesh: &mut Mesh, placement: &Placement) -> Result<(), LevelError> {
-        for surface in mesh.surfaces.drain(..) {
-            mesh.patches.push((surface.read(&mut self.accessors)?, self.material(surface.material)?));
+impl<'a> Reader<'a> {
+    fn place(&mut self, mesh: &mut Mesh<'a>, placement: &Placement<'a>) -> Result<(), LevelError> {
+        let (skin, weights) =
+            placement.node.map_or((None, None), |node| (node.skin, node.weights.as_deref()));
+        let is_shared = skin.is_none() && weights.is_none();
+        let prototype = match mesh.prototype.clone().filter(|_| is_shared) {
+            Some(prototype) => prototype,
+            None => {
+                let weights = weights.unwrap_or(&self.document.meshes[placement.mesh].weights);
+                let soup = self.read_mesh(mesh, weights, skin.map(|skin| (skin, &placement.transform)))?;
+                Arc::new(self.builder.prototype(soup))
+            }
+        };
+        if is_shared {
+            mesh.prototype = Some(prototype.clone());
         }
+
+        // A skin has put the mesh in its place already.
+        let node = if skin.is_some() { Transform::IDENTITY } else { placement.transform };
+        let instances = placement.node.map(Node::instances).unwrap_or_default();
         let mut open = |index: Option<u32>, wanted| {
             index.map(|index| self.accessors.open(index as usize, wanted)).transpose()
         };
-        let translations = open(placement.instances.translation, Type::Vec3)?;
-        let rotations = open(placement.instances.rotation, Type::Vec4)?;
-        let scales = open(placement.instances.scale, Type::Vec3)?;
-        for copy in 0..copies(self.document, placement.instances)? as usize {
+        let translations = open(instances.translation, Type::Vec3)?;
+        let rotations = open(instances.rotation, Type::Vec4)?;
+        let scales = open(instances.scale, Type::Vec3)?;
+        for copy in 0..copies(self.document, instances)? as usize {
             let local = Transform::from_parts(
                 translations.as_ref().map(|all| all.get(copy)),
                 rotations.as_ref().map(|all| all.get(copy)),
                 scales.as_ref().map(|all| all.get(copy)),
             )?;
-            let transform = placement.transform.after(&local);
-            for (patch, material) in &mesh.patches {
-                self.add(patch, *material, &transform)?;
-            }
+            self.builder.add_instance(
+                &prototype,
+                &node.after(&local),
+                placement.name.clone(),
+                placement.group,
+            )?;
         }
         Ok(())
     }
 
-    fn material(&mut self, index: Option<usize>) -> Result<u16, LevelError> {
+    fn read_mesh(
+        &mut self,
+        mesh: &Mesh<'a>,
+        weights: &[f64],
+        skin: Option<(u32, &Transform)>,
+    ) -> Result<Soup, LevelError> {
+        let mut soup = Soup::default();
+        for surface in &mesh.surfaces {
+            let patch = surface.read(&mut self.accessors)?;
+            let mut vertices = patch.attribute("POSITION", &mut self.accessors)?.unwrap_or_default();
+            self.deformer.morph(&patch, weights, &mut vertices, &mut self.accessors)?;
+            if let Some(skin) = skin {
+                self.deformer.skin(&patch, skin, &mut vertices, &mut self.accessors)?;
+            }
+            let materials = vec![self.material(surface.json.material)?; patch.triangles.len()];
+            soup.append(Soup { vertices, triangles: patch.triangles, materials });
+        }
+        Ok(soup)
+    }
+
+    fn material(&mut self, index: Option<u32>) -> Result<u16, LevelError> {
         Ok(match self.materials.entry(index) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 *entry.insert(self.builder.material(&self.document.material_name(index))?)
             }
         })
-    }
-
-    fn add(&mut self, patch: &Patch, material: u16, transform: &Transform) -> Result<(), LevelError> {
-        let first = self.builder.next_vertex();
-        patch.vertices.iter().try_for_each(|&vertex| self.builder.add_vertex(transform.point(vertex)))?;
-        // A mirror turns the winding round, and the format says that the front stays the front.
-        let mirrors = transform.mirrors();
-        for triangle in &patch.triangles {
-            let [a, b, c] = triangle.map(|index| first + index);
-            self.builder.add_triangle(if mirrors { [a, c, b] } else { [a, b, c] }, material);
-        }
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! Sizes and counts are checked before the memory for them is taken, so a small file that describes a huge
 //! level is refused at once.
 
-/// The most bytes in a level file, and in all the buffer files of a glTF together: 1 GiB.
+/// The most bytes in a level file, in all the buffer files of a glTF together, and in all that it decompresses to: 1 GiB.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The most triangles, counting a glTF mesh once for each place where it stands: 16,777,216.
@@ -12,6 +12,9 @@ pub const MAX_TRIANGLES: u64 = 1 << 24;
 /// The most vertices in an OBJ file, elements in one glTF accessor, and elements replaced by all sparse
 /// accessors together: 50,331,648, which is three for each triangle.
 pub const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES;
+
+/// The most times that morph targets and joints move a vertex, in all: 268,435,456.
+pub const MAX_DEFORMATIONS: u64 = 1 << 28;
 
 /// The most corners of one OBJ face: 4,096. The time to cut a face up grows faster than their number.
 pub const MAX_FACE_CORNERS: u64 = 1 << 12;

@@ -3,6 +3,9 @@
 mod accessor;
 mod buffers;
 mod builder;
+mod compression;
+mod conventions;
+mod deform;
 mod document;
 mod error;
 mod file;
@@ -13,25 +16,32 @@ mod nodes;
 mod obj;
 mod obj_lines;
 mod options;
+mod part;
 mod polygon;
 mod primitive;
-mod text;
+mod selection;
+mod soup;
 mod transform;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use encoding::DecoderTrap;
+use encoding::all::UTF_8;
+use nalgebra::Vector3;
 use surefoot_collision::Shape;
 
-use nalgebra::Vector3;
-
 use self::builder::Builder;
+pub use self::conventions::CollisionName;
 pub use self::error::excerpt;
 pub(crate) use self::error::one_line;
 pub use self::error::{LevelError, LevelErrorKind};
 use self::file::Folder;
 pub use self::options::{LevelOptions, ParseUpAxisError, UpAxis};
-pub use self::text::decode;
+use self::part::Group;
+pub use self::part::LevelPart;
+pub use self::selection::Selection;
+use self::soup::Soup;
 
 /// The triangles of an OBJ, glTF or GLB file, in metres with y up.
 ///
@@ -49,12 +59,21 @@ pub use self::text::decode;
 /// assert_eq!(level.material_names(), ["ice"]);
 /// # Ok::<(), surefoot_scene::LevelError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Level {
-    vertices: Vec<[f64; 3]>,
-    triangles: Vec<[u32; 3]>,
-    materials: Vec<u16>,
+    soup: Soup,
     material_names: Vec<String>,
+    parts: Vec<LevelPart>,
+    /// The part of each triangle.
+    owners: Vec<u32>,
+    groups: Vec<Group>,
+}
+
+/// Two levels are equal if their triangles and materials are, however those are parted.
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.soup == other.soup && self.material_names == other.material_names
+    }
 }
 
 impl Level {
@@ -65,7 +84,7 @@ impl Level {
     ///
     /// # Errors
     ///
-    /// If the options are invalid, or the file is unreadable, damaged, compressed, without triangles or
+    /// If the options are invalid, or the file is unreadable, damaged, without triangles or
     /// beyond the [`level_limits`].
     pub fn load(path: impl AsRef<Path>, options: LevelOptions) -> Result<Self, LevelError> {
         Self::load_listing(path.as_ref(), options, &RefCell::default())
@@ -119,17 +138,17 @@ impl Level {
 
     /// The vertices, after scaling and turning. Those at equal positions are not merged.
     pub fn vertices(&self) -> &[[f64; 3]] {
-        &self.vertices
+        &self.soup.vertices
     }
 
     /// The triangles as indices into [`vertices`](Self::vertices), those without area included.
     pub fn triangles(&self) -> &[[u32; 3]] {
-        &self.triangles
+        &self.soup.triangles
     }
 
     /// For each triangle, an index into [`material_names`](Self::material_names).
     pub fn materials(&self) -> &[u16] {
-        &self.materials
+        &self.soup.materials
     }
 
     /// The distinct names of the materials, in the order of their first use.
@@ -146,27 +165,50 @@ impl Level {
     ///
     /// If the level is larger than a shape may be.
     pub fn shape(&self) -> surefoot_core::Result<Shape> {
-        let Self { vertices, triangles, materials, .. } = self;
-        Shape::mesh_with_materials(
-            vertices.iter().copied(),
-            triangles.iter().copied(),
-            materials.iter().copied(),
-        )
+        self.soup.mesh()
+    }
+
+    /// As [`shape`](Self::shape), but each hull is a shape of its own, after one mesh of any other parts. All are in the
+    /// level's frame.
+    ///
+    /// # Errors
+    ///
+    /// If one is larger than a shape may be.
+    pub fn shapes(&self) -> surefoot_core::Result<Vec<Shape>> {
+        if !self.parts.iter().any(LevelPart::is_hull) {
+            return Ok(vec![self.shape()?]);
+        }
+        let (hulls, meshes): (Vec<_>, Vec<_>) =
+            self.parts.iter().zip(self.triangles_by_part()).partition(|it| it.0.is_hull);
+        let mesh =
+            (!meshes.is_empty()).then(|| self.soup.subset(meshes.into_iter().flat_map(|it| it.1)).mesh());
+        mesh.into_iter().chain(hulls.into_iter().map(|it| self.soup.subset(it.1).hull_or_mesh())).collect()
+    }
+
+    /// Each OBJ object, or each place where a glTF's mesh stands, in the file's order. An OBJ without objects has its groups.
+    pub fn parts(&self) -> &[LevelPart] {
+        &self.parts
+    }
+
+    fn triangles_by_part(&self) -> Vec<Vec<usize>> {
+        let mut lists = vec![Vec::new(); self.parts.len()];
+        self.owners.iter().enumerate().for_each(|(triangle, &part)| lists[part as usize].push(triangle));
+        lists
     }
 
     /// The sum of the triangles' areas, in square metres.
     pub fn area(&self) -> f64 {
         let area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| Vector3::from(self.vertices[index as usize]));
+            let [a, b, c] = triangle.map(|index| Vector3::from(self.soup.vertices[index as usize]));
             0.5 * (b - a).cross(&(c - a)).norm()
         };
-        self.triangles.iter().map(area).sum()
+        self.soup.triangles.iter().map(area).sum()
     }
 
     /// The lowest and the highest corner of the box around the triangles.
     pub fn bounds(&self) -> ([f64; 3], [f64; 3]) {
         let (mut low, mut high) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
-        for vertex in &self.vertices {
+        for vertex in &self.soup.vertices {
             for (axis, &value) in vertex.iter().enumerate() {
                 if value < low[axis] {
                     low[axis] = value;
@@ -182,10 +224,10 @@ impl Level {
 
 fn parse(bytes: &[u8], folder: Option<Folder<'_>>, mut builder: Builder) -> Result<Level, LevelError> {
     if glb::is_glb(bytes) {
-        let glb = glb::split(bytes)?;
-        gltf::read(&text::decode(&glb.json), glb.bin.as_deref(), folder, &mut builder)?;
+        let (json, binary) = glb::split(bytes)?;
+        gltf::read(&decode(json), binary, folder, &mut builder)?;
     } else {
-        let text = text::decode(bytes);
+        let text = decode(bytes);
         if text.trim_start().starts_with('{') {
             gltf::read(&text, None, folder, &mut builder)?;
         } else {
@@ -193,4 +235,19 @@ fn parse(bytes: &[u8], folder: Option<Folder<'_>>, mut builder: Builder) -> Resu
         }
     }
     builder.finish()
+}
+
+/// The text of a level or a scene, without the zeros and the end-of-file mark that pad some.
+pub fn decode(bytes: &[u8]) -> String {
+    // One replacement character for every stray byte would merge distinct names.
+    let keep_stray_bytes = DecoderTrap::Call(|_, stray, text| {
+        stray.iter().for_each(|&byte| text.write_char(byte.into()));
+        true
+    });
+    let mut text = encoding::decode(bytes, keep_stray_bytes, UTF_8).0.unwrap_or_default();
+    text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());
+    // A run of zeros within is a hole in the file, and stays to be refused.
+    let mut last = ' ';
+    text.retain(|it| std::mem::replace(&mut last, it) == '\0' || it != '\0');
+    text
 }

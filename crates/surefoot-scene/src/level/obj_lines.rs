@@ -62,7 +62,7 @@ impl<'a> Iterator for Statements<'a> {
 fn without_comment<'a>(text: &'a str, keyword: &str) -> &'a str {
     // 3ds Max calls its materials `Material #25`, and other tools `stone#2`.
     let is_in_name = |at: usize| {
-        keyword == "usemtl"
+        matches!(keyword, "usemtl" | "o" | "g")
             && (text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
                 || !text[..at].ends_with(char::is_whitespace))
     };

@@ -13,11 +13,17 @@ pub struct LevelOptions {
     pub scale: f64,
     /// The axis that points up in the file. Default y.
     pub up: UpAxis,
+    /// As in a [`Selection`](super::Selection), which also takes patterns that are known only at run time.
+    pub include: &'static [&'static str],
+    /// Likewise.
+    pub exclude: &'static [&'static str],
+    /// Whether names make hulls and stand-ins, as in Godot and Unreal. Off by default.
+    pub collision_names: bool,
 }
 
 impl Default for LevelOptions {
     fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y }
+        Self { scale: 1.0, up: UpAxis::Y, include: &[], exclude: &[], collision_names: false }
     }
 }
 
@@ -33,6 +39,30 @@ impl LevelOptions {
     pub fn with_up(self, up: UpAxis) -> Self {
         Self { up, ..self }
     }
+
+    /// Sets [`include`](Self::include).
+    #[must_use]
+    pub fn with_include(self, include: &'static [&'static str]) -> Self {
+        Self { include, ..self }
+    }
+
+    /// Sets [`exclude`](Self::exclude).
+    #[must_use]
+    pub fn with_exclude(self, exclude: &'static [&'static str]) -> Self {
+        Self { exclude, ..self }
+    }
+
+    /// Sets [`collision_names`](Self::collision_names).
+    #[must_use]
+    pub fn with_collision_names(self, collision_names: bool) -> Self {
+        Self { collision_names, ..self }
+    }
+
+    /// From the file's units and axes to the world's.
+    pub(super) fn convert(self, point: [f64; 3]) -> [f64; 3] {
+        // Adding zero turns −0 into 0, so that equal positions have equal bits.
+        self.up.turn(point.map(|value| value * self.scale)).map(|value| value + 0.0)
+    }
 }
 
 /// The axis that points up in a file. It is written `y` or `z`, and read in either case.
@@ -45,6 +75,15 @@ pub enum UpAxis {
     Y,
     /// Maps (x, y, z) to (x, z, −y).
     Z,
+}
+
+impl UpAxis {
+    pub(super) fn turn(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        match self {
+            Self::Y => [x, y, z],
+            Self::Z => [x, z, -y],
+        }
+    }
 }
 
 impl fmt::Display for UpAxis {

@@ -1,10 +1,15 @@
 //! The affine transforms of glTF nodes.
 
-use nalgebra::{Matrix3, Matrix4, Vector3};
+use nalgebra::{Matrix3, Matrix4, Rotation3, UnitQuaternion, Vector3};
+use surefoot_math::{Pose, Quat, Vec3};
 
+use super::LevelOptions;
 use super::error::{LevelError, malformed};
 
-#[derive(Clone, Copy)]
+/// Axes that are further than this from right angles are sheared. A matrix of f32 is good to about 1e-7.
+const SHEAR: f64 = 1e-5;
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Transform {
     axes: Matrix3<f64>,
     origin: Vector3<f64>,
@@ -52,6 +57,40 @@ impl Transform {
 
     pub(super) fn point(&self, point: [f64; 3]) -> [f64; 3] {
         (self.axes * Vector3::from(point) + self.origin).into()
+    }
+
+    /// The same transform, for points that are in the world's units and axes.
+    pub(super) fn converted(&self, options: LevelOptions) -> Self {
+        let turn = Matrix3::from(
+            [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| options.up.turn(axis)),
+        );
+        Self { axes: turn * self.axes * turn.transpose(), origin: options.convert(self.origin.into()).into() }
+    }
+
+    /// Without its scale. One that shears or flattens keeps only its place.
+    pub(super) fn pose(&self) -> Pose {
+        let turn = self
+            .split()
+            .map(|(axes, _)| UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(axes)));
+        let rotation = turn.and_then(|it| Quat::from_xyzw(it.i, it.j, it.k, it.w).try_normalize());
+        Pose::new(<[f64; 3]>::from(self.origin), rotation.unwrap_or(Quat::IDENTITY))
+    }
+
+    /// What is left after the pose, if that is a scale. A mirror is in x.
+    pub(super) fn scale(&self) -> Option<Vec3> {
+        self.split().map(|(_, scale)| scale.into())
+    }
+
+    fn split(&self) -> Option<(Matrix3<f64>, [f64; 3])> {
+        // A turn alone must not seem to scale by its rounding.
+        let mut scale = [0, 1, 2]
+            .map(|axis| self.axes.column(axis).norm())
+            .map(|it| if (it - 1.0).abs() < 1e-12 { 1.0 } else { it });
+        if self.mirrors() {
+            scale[0] = -scale[0];
+        }
+        let turn = Matrix3::from_fn(|row, column| self.axes[(row, column)] / scale[column]);
+        (turn.tr_mul(&turn) - Matrix3::identity()).iter().all(|it| it.abs() < SHEAR).then_some((turn, scale))
     }
 
     pub(super) fn mirrors(&self) -> bool {

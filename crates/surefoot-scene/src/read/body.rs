@@ -97,15 +97,23 @@ pub(crate) fn collider_defs(
         ColliderDef { position: local_pose.position, rotation: local_pose.rotation, user_data, key }
     );
     let (unique, shape) = (table.value("name").or(table.value("key")), table.require("shape")?);
-    if let (Some(_), Some(unique)) = (shape::decomposing(shape), unique) {
-        let cause = format!("`decompose` makes several colliders, which cannot share a `{}`", unique.key);
-        return Err(unique.fault(cause));
+    let refuse_sharing =
+        |cause| match unique {
+            Some(it) => Err(it
+                .fault(format_args!("`{cause}` makes several colliders, which cannot share a `{}`", it.key))),
+            None => Ok(()),
+        };
+    if shape::decomposing(shape).is_some() {
+        refuse_sharing("decompose")?;
     }
     let define = |piece: Shape| {
         let def = placement.on(own.on(inherited.on(piece.into())?)?)?;
         def.clone().checked().map(|_| def)
     };
     let pieces = shape::read_pieces(shape, open, sources)?;
+    if pieces.len() > 1 {
+        refuse_sharing("collision_names")?;
+    }
     table.accept(pieces.into_iter().map(define).collect())
 }
 

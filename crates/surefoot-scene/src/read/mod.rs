@@ -28,17 +28,18 @@ use self::registry::Registry;
 pub use self::table::Table;
 use self::value::Tick;
 pub use self::value::{FromValue, Value};
-use crate::LevelOptions;
 use crate::level::excerpt;
 use crate::script::{Object, ObjectIndex, Place, Plan, Script};
+use crate::{LevelOptions, Selection};
 
 const DEFAULT_TICKS: u64 = 600;
 const DEFAULT_DT: f64 = 1.0 / 60.0;
 const DEFAULT_SUBSTEPS: u32 = 4;
 const DEFAULT_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
-/// Gives the shape of a level file, or says why not.
-pub(crate) type OpenLevel<'a> = &'a dyn Fn(&str, LevelOptions) -> std::result::Result<Shape, String>;
+/// Gives the shapes of some parts of a level file, or says why not.
+pub(crate) type OpenLevel<'a> =
+    &'a dyn Fn(&str, LevelOptions, &Selection) -> std::result::Result<Vec<Shape>, String>;
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
@@ -70,7 +71,7 @@ pub(crate) fn script(text: &str, open: OpenLevel<'_>) -> Result<Script> {
     }
     let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
     let scene = Value { key: "scene", node: &document, spell: |key| key.into() };
-    scene.table(|table| read_script(table, &sources::remembering(open)))
+    scene.table(|table| read_script(table, open))
 }
 
 fn syntax_fault(text: &str, error: &toml::de::Error) -> Fault {
@@ -144,7 +145,7 @@ fn check_gravity(gravity: Vec3) -> surefoot_core::Result<Vec3> {
 }
 
 /// The candidate that is spelt most like `word`.
-fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing costs the product of the lengths, and a name can be megabytes long.
     let word = excerpt(word).to_lowercase();
     let likeness = |candidate: &str| {

@@ -7,19 +7,21 @@ use super::sources::Sources;
 use super::table::fields;
 use super::value::FromValue;
 use super::{OpenLevel, Result, Table, Value};
-use crate::LevelOptions;
+use crate::{LevelOptions, Selection};
 
 const FORMS: [&str; 9] =
     ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "heightfield", "voxels", "file"];
 
 /// The shape of one collider.
 pub(crate) fn read(value: Value<'_>, open: OpenLevel<'_>) -> Result<Shape> {
+    let several = |value: Value<'_>, key| {
+        value.fault(format_args!("`{key}` makes several colliders, so it cannot change the shape of one"))
+    };
     if let Some(decompose) = decomposing(value) {
-        return Err(
-            decompose.fault("`decompose` makes several colliders, so it cannot change the shape of one")
-        );
+        return Err(several(decompose, "decompose"));
     }
-    Ok(read_pieces(value, open, &mut Sources::default())?.swap_remove(0))
+    let pieces = <[Shape; 1]>::try_from(read_pieces(value, open, &mut Sources::default())?);
+    pieces.map(|[shape]| shape).map_err(|_| several(value, "collision_names"))
 }
 
 /// A shape's key `decompose`, unless that is false.
@@ -64,16 +66,20 @@ fn prop(
         Some(value) => value.read::<bool>()?.then(|| (value, DecomposeOptions::default())),
         None => None,
     };
-    let source = match form.key {
-        "hull" => form.accept(Shape::hull(form.read::<Vec<Vec3>>()?))?,
-        "mesh" => form.table(mesh)?,
+    let shapes = match form.key {
+        "hull" => vec![form.accept(Shape::hull(form.read::<Vec<Vec3>>()?))?],
+        "mesh" => vec![form.table(mesh)?],
         _ => level(table, form, open, &mut scale)?,
     };
-    let source = sources.shared(source);
-    let pieces = match decomposition {
-        Some((value, options)) => value.accept(sources.decomposed(&source, options))?,
-        None => vec![source],
-    };
+    let mut pieces = Vec::new();
+    for shape in shapes {
+        let source = sources.shared(shape);
+        // The hulls of a file are in place already.
+        match decomposition.filter(|_| form.key != "file" || !source.is_convex()) {
+            Some((value, options)) => pieces.extend(value.accept(sources.decomposed(&source, options))?),
+            None => pieces.push(source),
+        }
+    }
     if scale == Vec3::splat(1.0) {
         return Ok(pieces);
     }
@@ -81,15 +87,32 @@ fn prop(
 }
 
 /// A file whose own units are past the limits can be read only at its scale, which that uses up.
-fn level(table: &mut Table<'_>, form: Value<'_>, open: OpenLevel<'_>, scale: &mut Vec3) -> Result<Shape> {
+fn level(
+    table: &mut Table<'_>,
+    form: Value<'_>,
+    open: OpenLevel<'_>,
+    scale: &mut Vec3,
+) -> Result<Vec<Shape>> {
     let (file, options) = (form.read()?, fields!(table, LevelOptions::default(), LevelOptions { up }));
+    let selection = selection(table)?;
     table.refuse_unknown_keys()?;
-    let shape = open(file, options).or_else(|cause| {
+    let shape = open(file, options, &selection).or_else(|cause| {
         let shrinks_evenly = *scale == Vec3::splat(scale.x) && scale.x > 0.0 && scale.x < 1.0;
         let factor = std::mem::replace(scale, Vec3::splat(1.0)).x;
-        if shrinks_evenly { open(file, options.with_scale(factor)) } else { Err(cause) }
+        if shrinks_evenly { open(file, options.with_scale(factor), &selection) } else { Err(cause) }
     });
     shape.map_err(|cause| form.fault(cause))
+}
+
+/// The keys that choose the parts of a level. One pattern needs no list.
+pub fn selection(table: &mut Table<'_>) -> Result<Selection> {
+    let mut patterns = |key| match table.value(key) {
+        Some(list) if list.is_list() => list.read::<Vec<&str>>(),
+        other => other.map(|one| one.read()).into_iter().collect(),
+    };
+    let selection =
+        Selection::default().with_include(patterns("include")?).with_exclude(patterns("exclude")?);
+    Ok(fields!(table, selection, Selection { collision_names }))
 }
 
 fn decompose_options(table: &mut Table<'_>) -> Result<DecomposeOptions> {

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use surefoot_collision::{DecomposeOptions, Shape};
 use surefoot_core::{StateHash, hash};
 
-use super::OpenLevel;
-use crate::LevelOptions;
+use crate::{Level, LevelOptions, Selection};
 
 #[derive(Default)]
 pub(crate) struct Sources {
@@ -35,11 +35,23 @@ impl Sources {
     }
 }
 
-/// As `open`, but it reads each file once.
-pub(super) fn remembering(open: OpenLevel<'_>) -> impl Fn(&str, LevelOptions) -> Result<Shape, String> {
+/// An `OpenLevel` that reads each file once, and builds each selection of it once.
+pub(crate) fn remembering<E: Display>(
+    open: impl Fn(&str, LevelOptions) -> Result<Level, E>,
+) -> impl Fn(&str, LevelOptions, &Selection) -> Result<Vec<Shape>, String> {
     let opened = RefCell::new(BTreeMap::new());
-    move |file, options| {
-        let key = (file.to_owned(), options.up as u8, options.scale.to_bits());
-        opened.borrow_mut().entry(key).or_insert_with(|| open(file, options)).clone()
+    move |file, options, selection| {
+        let mut opened = opened.borrow_mut();
+        let (level, selections) = opened
+            .entry((file.to_owned(), options.up as u8, options.scale.to_bits()))
+            .or_insert_with(|| (open(file, options).map_err(|error| error.to_string()), BTreeMap::new()));
+        let build = || {
+            let chosen = level
+                .as_ref()?
+                .select(selection)
+                .map_err(|error| error.in_file(file.as_ref()).to_string())?;
+            chosen.shapes().map_err(|error| format!("{file}: {error}"))
+        };
+        selections.entry(selection.clone()).or_insert_with(build).clone()
     }
 }

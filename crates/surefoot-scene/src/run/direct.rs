@@ -18,7 +18,7 @@ use crate::read::sources::Sources;
 use crate::read::{OpenLevel, Result, Table, Value, body, character, link, shape};
 use crate::script::{Action, Patch, Plan};
 
-const NO_FILES: OpenLevel<'_> = &|_, _| Err("only a scene can name a level file".to_owned());
+const NO_FILES: OpenLevel<'_> = &|_, _, _| Err("only a scene can name a level file".to_owned());
 /// A script holds these for a character, or names objects in them. A game has calls of their own for them.
 const SCRIPT_ONLY: [&str; 9] =
     ["gravity", "options", "walk", "jump", "crouch", "facing", "move", "ignore", "destroy"];

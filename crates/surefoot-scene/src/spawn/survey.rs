@@ -47,6 +47,7 @@ pub(super) fn floor(ground: &Ground<'_>, character: &CharacterDef) -> Vec<Vec3> 
         height,
         cell: 2.0 * character.radius,
         widest: BACKDROP * max(bulk_width(&faces), LEAST_BULK * height),
+        is_one_shell: is_one_shell(ground, &faces, character),
         seen: BTreeSet::new(),
     };
     faces.retain(|face| survey.is_floor(face.area.normalize_or_zero()));
@@ -69,6 +70,19 @@ fn bulk_width(faces: &[Face]) -> f64 {
         places[places.len() - 1 - outermost] - places[outermost]
     };
     max(width(0), width(2))
+}
+
+/// Whether the way down from under the highest roof ends on the back of the level's lowest floor. A block that is part of
+/// a level has something higher than it, or lower.
+fn is_one_shell(ground: &Ground<'_>, faces: &[Face], character: &CharacterDef) -> bool {
+    let roofs =
+        faces.iter().filter(|face| face.area.y.abs() > 0.1 * face.area.length()).map(|face| face.middle);
+    let by_height = |a: &Vec3, b: &Vec3| a.y.total_cmp(&b.y);
+    let (Some(top), Some(bottom)) = (roofs.clone().max_by(by_height), roofs.min_by(by_height)) else {
+        return false;
+    };
+    let floor = ground.ray(top - Vec3::Y * character.settings.skin, Vec3::Y * (bottom.y - top.y - 1.0));
+    floor.is_some_and(|hit| ground.is_back(&hit) && hit.point.y - bottom.y < character.radius)
 }
 
 /// Floor that hangs together.
@@ -105,6 +119,8 @@ struct Survey<'a> {
     cell: f64,
     /// The widest triangle that is no backdrop.
     widest: f64,
+    /// Whether the level is one closed building whose faces look outward, which would pass for a solid.
+    is_one_shell: bool,
     /// Columns, each with a storey.
     seen: BTreeSet<([i64; 2], i64)>,
 }
@@ -172,7 +188,7 @@ impl Survey<'_> {
         Some(match ceiling {
             _ if self.ground.width(floor) > self.widest => worth::BACKDROP,
             Some(ceiling) if !self.ground.is_back(&ceiling) => worth::INDOORS,
-            Some(_) if self.ground.is_back(floor) => worth::INSIDE_A_SOLID,
+            Some(_) if self.ground.is_back(floor) && !self.is_one_shell => worth::INSIDE_A_SOLID,
             Some(_) => worth::UNDER_A_SHELL,
             None => 1.0,
         })

@@ -57,8 +57,9 @@ pub fn draw(report: &Report<'_>, terrain: &Terrain, build: &Build) -> Result<Vec
 
     let name = Path::new(report.name).file_name().unwrap_or_default().to_string_lossy();
     canvas.text([MARGIN, MARGIN], &name, Font::TITLE, INK);
-    let Build { height: tall, radius, jump_height, .. } = build;
-    let walkers = format!("walkers {tall} m tall and {} m wide who jump {jump_height} m", 2.0 * radius);
+    let [tall, wide, jump_height] =
+        [build.height, 2.0 * build.radius, build.jump_height].map(|it| (100.0 * it).round() / 100.0);
+    let walkers = format!("walkers {tall} m tall and {wide} m wide who jump {jump_height} m");
     canvas.text(
         [MARGIN, 2.0 * MARGIN],
         &format!("{} by {walkers}", report.headline()),

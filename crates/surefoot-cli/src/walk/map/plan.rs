@@ -102,7 +102,7 @@ impl<'a> Plan<'a> {
                 (nearest, least) = (Some(foot), squared);
             }
         }
-        let &(foot, footing) = nearest?;
+        let Some(&(foot, footing)) = nearest else { return self.storey.plain_footing(point, self.build) };
         let (eye, target) = (foot + Vec3::Y * self.build.waist(), point + Vec3::Y * self.build.skin);
         let is_underfoot = least <= self.build.radius * self.build.radius;
         (is_underfoot || self.terrain.ray(eye, target - eye).is_none()).then_some(footing)

@@ -6,6 +6,7 @@ use surefoot::Vec3;
 
 use crate::walk::build::Build;
 use crate::walk::findings::{Footing, Verdict};
+use crate::walk::plains::Square;
 use crate::walk::terrain::{AROUND, Column, Grid, beside};
 
 const MOST_STOREYS: usize = 4;
@@ -17,6 +18,7 @@ pub type Foot = (Vec3, Footing);
 pub struct Storey {
     pub grid: Grid,
     feet: BTreeMap<Column, Vec<Foot>>,
+    plains: BTreeMap<Square, Footing>,
 }
 
 impl Storey {
@@ -38,13 +40,23 @@ impl Storey {
         let storey = |depth: usize| {
             let depth = if depth > 0 && depth + 1 == count { usize::MAX } else { depth };
             let feet = stacks.iter().map(|stack| stack[depth.min(stack.len() - 1)].to_vec());
-            Self { grid: verdict.grid, feet: columns.keys().copied().zip(feet).collect() }
+            Self {
+                grid: verdict.grid,
+                feet: columns.keys().copied().zip(feet).collect(),
+                plains: verdict.plains.clone(),
+            }
         };
         (0..count).map(storey).collect()
     }
 
     pub fn feet(&self) -> impl Iterator<Item = Foot> {
         self.feet.values().flatten().copied()
+    }
+
+    /// That of the plain at a point of floor.
+    pub fn plain_footing(&self, point: Vec3, build: &Build) -> Option<Footing> {
+        self.plains.first_key_value()?;
+        Square::around(point, self.grid, build).find_map(|square| self.plains.get(&square)).copied()
     }
 
     /// In a column and in those around it.

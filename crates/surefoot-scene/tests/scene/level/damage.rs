@@ -34,7 +34,10 @@ fn damaged_bytes_never_cause_a_panic() {
     let gltf = Gltf::new().with_sparse_corner();
     let concave = face(&[[0, 0], [3, 0], [3, 3], [2, 3], [2, 2], [1, 2], [1, 1], [0, 1]]);
     let mut random = Random(1);
-    for original in [FLOOR.into(), concave.into_bytes(), gltf.embedded().into_bytes(), gltf.glb()] {
+    let binaries = [gltf.clone(), compression::meshopt(), compression::draco()].map(|it| it.glb());
+    for original in
+        [FLOOR.into(), concave.into_bytes(), gltf.embedded().into_bytes()].into_iter().chain(binaries)
+    {
         for _ in 0..5000 {
             let mut bytes = original.clone();
             for _ in 0..=random.below(3) {

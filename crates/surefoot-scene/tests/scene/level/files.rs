@@ -78,7 +78,9 @@ fn buffer_files_are_found_beside_the_gltf_or_named() {
         fs::write(&path, gltf.with_uri(uri)).unwrap();
         Level::load(path, LevelOptions::default())
     };
-    for uri in ["my%20data/a.bin", "my data/a.bin", "my data\\a.bin", "50%25.bin"] {
+    for uri in
+        ["my%20data/a.bin", "my data/a.bin", "my data\\a.bin", "50%25.bin", "my%20data/a.bin?v=12:30#top"]
+    {
         assert_eq!(load(uri).unwrap(), read(gltf.glb()));
     }
     assert_refused(load("gone.bin"), Io, "buffer `gone.bin`: the file is missing");

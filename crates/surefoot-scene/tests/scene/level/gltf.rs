@@ -22,17 +22,38 @@ fn missing_images_and_required_texture_extensions_do_not_stop_a_load() {
 }
 
 #[test]
-fn compression_is_refused_unless_there_is_a_plain_copy() {
-    for (name, words) in [("KHR_draco_mesh_compression", "Draco"), ("EXT_meshopt_compression", "meshopt")] {
-        assert_refused(try_read(Gltf::new().with("/extensionsRequired", [name]).glb()), Unsupported, words);
-        let optional = Gltf::new().with("/extensionsUsed", [name]);
-        assert_eq!(read(optional.glb()).area(), 2.0);
-        assert_refused(try_read(optional.with("/accessors/0/bufferView", ()).glb()), Unsupported, words);
-    }
+fn a_required_extension_stops_a_load_only_if_it_may_bear_on_geometry() {
+    let requiring = |name: &str| try_read(Gltf::new().with("/extensionsRequired", [name]).glb());
+    assert!(
+        ["KHR_interactivity", "KHR_physics_rigid_bodies", "MSFT_lod"]
+            .into_iter()
+            .all(|it| requiring(it).is_ok())
+    );
+    assert_refused(requiring("EXT_odd"), Unsupported, "EXT_odd");
+}
+
+#[test]
+fn an_accessor_without_a_view_holds_zeros() {
+    assert_eq!(read(Gltf::new().with("/accessors/0/bufferView", ()).glb()).vertices(), [[0.0; 3]; 4]);
+}
+
+#[test]
+fn an_unknown_chunk_is_skipped() {
+    let mut glb = Gltf::new().glb();
+    let after_json = glb.windows(4).position(|it| it == b"BIN\0").unwrap() - 4;
+    glb.splice(after_json..after_json, *b"\x04\0\0\0NOTEtext");
+    let length = glb.len() as u32;
+    glb[8..12].copy_from_slice(&length.to_le_bytes());
+    assert_eq!(read(glb).area(), 2.0);
+}
+
+#[test]
+fn an_empty_default_scene_says_which_has_the_geometry() {
+    let gltf = Gltf::new().with("/scenes", json!([{"name": "Menu"}, {"name": "Town", "nodes": [0]}]));
     assert_refused(
-        try_read(Gltf::new().with("/extensionsRequired", ["EXT_odd"]).glb()),
-        Unsupported,
-        "EXT_odd",
+        try_read(gltf.glb()),
+        Empty,
+        "scene 0 (`Menu`), has no triangles; scene 1 (`Town`) has the geometry",
     );
 }
 

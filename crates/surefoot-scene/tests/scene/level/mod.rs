@@ -1,5 +1,6 @@
 //! Level import, on small files that the tests write themselves.
 
+mod compression;
 mod damage;
 mod files;
 mod gltf;
@@ -7,6 +8,8 @@ mod gltf_builder;
 mod limits;
 mod obj;
 mod options;
+mod parts;
+mod poses;
 
 use surefoot_scene::LevelErrorKind::{self, Empty, Io, Limit, Malformed, Options, Unsupported};
 use surefoot_scene::{Level, LevelError, LevelOptions};

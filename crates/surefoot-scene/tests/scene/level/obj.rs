@@ -9,6 +9,7 @@ fn the_encoding_makes_no_difference() {
     for text in [FLOOR.to_owned(), Gltf::new().embedded()] {
         for encoded in [text.clone(), format!("\u{feff}{text}")] {
             assert_eq!(read(&encoded), read(&text));
+            assert_eq!(read(format!("{encoded}\x1a\0\0")), read(&text));
             for unit in [u16::to_le_bytes, u16::to_be_bytes] {
                 assert_eq!(read(encoded.encode_utf16().flat_map(unit).collect::<Vec<_>>()), read(&text));
             }
@@ -110,6 +111,7 @@ fn a_fault_in_an_obj_is_named_with_its_line() {
         ("f 1 2 /3\n", "line 5: `/3` is not a vertex index"),
         ("v nan 0 0\nf 1 2 5\n", "line 5: a coordinate is NaN"),
         ("v 1,5 0 0\n", "line 5: `1,5` is not a number"),
+        ("v 1 2\0\0\0\x003 4\n", "line 5: `2"),
         ("v 1 2\n", "line 5: a vertex needs three"),
         ("v 1 2", "line 5: the file is cut short"),
         ("f 1 2 3\nf 1 3", "line 6: the file is cut short"),
