@@ -21,6 +21,14 @@ impl Place {
         Self { translation: transform.translation, rotation: transform.rotation }
     }
 
+    pub fn to_array(self) -> ([f32; 3], [f32; 4]) {
+        (self.translation.into(), self.rotation.into())
+    }
+
+    pub fn from_array((translation, rotation): ([f32; 3], [f32; 4])) -> Self {
+        Self { translation: translation.into(), rotation: bevy_math::Quat::from_array(rotation) }
+    }
+
     /// Marks the `Transform` as changed only if it is.
     pub fn write_to(self, transform: &mut Mut<Transform>) {
         transform.set_if_neq(transform.with_translation(self.translation).with_rotation(self.rotation));

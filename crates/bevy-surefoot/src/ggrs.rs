@@ -3,12 +3,16 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::entity::{Entities, EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_ggrs::{
-    CloneStrategy, ComponentSnapshotPlugin, CopyStrategy, GgrsSnapshots, LoadWorld, LoadWorldSystems,
-    RollbackApp, RollbackEntityMap, RollbackFrameCount, SaveWorld, SaveWorldSystems,
+    AdvanceWorld, AdvanceWorldSystems, CloneStrategy, ComponentSnapshotPlugin, CopyStrategy, GgrsSnapshots,
+    LoadWorld, LoadWorldSystems, RollbackApp, RollbackEntityMap, RollbackFrameCount, RollbackFrameRate,
+    SaveWorld, SaveWorldSystems,
 };
 use bevy_mesh::Mesh3d;
 use bevy_transform::components::Transform;
 
+use crate::components::body::InventedKey;
+use crate::components::with_components;
+use crate::interpolation::{Pace, begin_tick, end_tick, settle};
 use crate::prelude::*;
 use crate::snapshot::rebind;
 
@@ -17,7 +21,7 @@ type Snapshots = GgrsSnapshots<Physics, PhysicsSnapshot>;
 /// Has bevy_ggrs save, load and check the physics. Add it beside `GgrsPlugin` and `SurefootPlugin::new(GgrsSchedule)`.
 ///
 /// It rolls back the world, every component and resource of this crate, `Transform` and `Mesh3d`, and adds
-/// [`Physics::hash`] to the checksum. Do not register those again.
+/// [`Physics::hash`] to the checksum. It also interpolates between bevy_ggrs's frames. Do not register those again.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct SurefootGgrsPlugin {}
@@ -25,29 +29,10 @@ pub struct SurefootGgrsPlugin {}
 impl Plugin for SurefootGgrsPlugin {
     fn build(&self, app: &mut App) {
         macro_rules! roll_back {
-            ($($Component:ty),*) => {$(roll_back::<$Component>(app);)*};
+            ($($Component:ident)*) => {$(roll_back::<$Component>(app);)*};
         }
-        roll_back!(PhysicsKey, RigidBody, Teleport, LinearVelocity, AngularVelocity, Mass, LinearDamping);
-        roll_back!(
-            AngularDamping,
-            GravityScale,
-            LockedAxes,
-            SleepingDisabled,
-            ExternalForce,
-            ExternalImpulse
-        );
-        roll_back!(Collider, MeshCollider, Friction, Restitution, ColliderDensity, SurfaceVelocity);
-        roll_back!(CenterOfMass, IgnoredBodies, RollingResistance, Water);
-        roll_back!(CollisionLayers, Sensor, OneWay, Joint, NoInterpolation, Mesh3d);
-        roll_back!(
-            KinematicCharacter,
-            Walker,
-            WalkerAbilities,
-            CharacterMove,
-            MotorCharacter,
-            FloatingCharacter,
-            CharacterInput
-        );
+        with_components!(roll_back);
+        roll_back!(InventedKey Mesh3d);
         if !app.is_plugin_added::<ComponentSnapshotPlugin<CopyStrategy<Transform>>>() {
             roll_back::<Transform>(app);
         }
@@ -60,7 +45,26 @@ impl Plugin for SurefootGgrsPlugin {
             // The saved components come second, as they may hold edits that the physics had yet to see.
             .add_systems(LoadWorld, load.after(LoadWorldSystems::EntityFlush).before(LoadWorldSystems::Data))
             .add_systems(LoadWorld, (rebind, mend_joints).in_set(LoadWorldSystems::Mapping));
+
+        // Wherever the game has put bevy_ggrs in its frame, that never sees an interpolated `Transform`.
+        app.insert_resource(Pace::default())
+            .add_systems(SaveWorld, settle.before(SaveWorldSystems::Checksum))
+            .add_systems(LoadWorld, settle.before(LoadWorldSystems::EntityResurrect))
+            .add_systems(AdvanceWorld, (settle, begin_tick).chain().in_set(AdvanceWorldSystems::First))
+            .add_systems(AdvanceWorld, end_tick.in_set(AdvanceWorldSystems::Last))
+            .add_systems(RunFixedMainLoop, keep_pace.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
     }
+}
+
+/// bevy_ggrs keeps to itself how far it is towards the next frame, so this follows it from the frames that it has played.
+fn keep_pace(
+    mut pace: ResMut<Pace>,
+    (time, rate, frame): (Res<Time>, Option<Res<RollbackFrameRate>>, Res<RollbackFrameCount>),
+    mut last_frame: Local<i32>,
+) {
+    let due = time.delta_secs() * *rate.map_or_else(RollbackFrameRate::default, |rate| *rate) as f32;
+    let played = frame.0.wrapping_sub(std::mem::replace(&mut last_frame, frame.0));
+    pace.0 = (pace.0 + due - played as f32).clamp(0.0, 1.0);
 }
 
 fn roll_back<C: Component<Mutability = Mutable> + Clone>(app: &mut App) {

@@ -1,17 +1,24 @@
 //! Shows bodies between their last two ticks, and puts them back before the next.
 //!
-//! It only compares `Transform`s on either side of a fixed tick, so it does nothing to physics in another schedule.
+//! It only compares `Transform`s on either side of a fixed tick, or of a frame of bevy_ggrs, so it does nothing to physics
+//! in another schedule.
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 
 use crate::frame::Place;
 
 /// Has a body's `Transform` always be that of the last tick.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct NoInterpolation;
+
+/// How far the time is from the last tick to the next, where something other than the fixed loop ticks.
+#[derive(Resource, Default)]
+pub(crate) struct Pace(pub f32);
 
 #[derive(Component, Debug)]
 pub(crate) struct Easing {
@@ -60,18 +67,18 @@ impl Easing {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(First, settle)
-        .add_systems(FixedFirst, begin_tick)
-        .add_systems(FixedLast, end_tick)
+        .add_systems(FixedFirst, begin_tick.run_if(not(resource_exists::<Pace>)))
+        .add_systems(FixedLast, end_tick.run_if(not(resource_exists::<Pace>)))
         .add_systems(RunFixedMainLoop, ease.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
 }
 
-fn settle(mut bodies: Query<(&mut Easing, &mut Transform)>) {
+pub(crate) fn settle(mut bodies: Query<(&mut Easing, &mut Transform)>) {
     for (mut easing, mut transform) in &mut bodies {
         easing.show(&mut transform, None);
     }
 }
 
-fn begin_tick(mut bodies: Query<(&mut Easing, &Transform)>) {
+pub(crate) fn begin_tick(mut bodies: Query<(&mut Easing, &Transform)>) {
     for (mut easing, transform) in &mut bodies {
         easing.start = Place::of(transform);
     }
@@ -83,7 +90,7 @@ pub(crate) fn note_step(mut bodies: Query<(&mut Easing, &Transform)>) {
     }
 }
 
-fn end_tick(mut bodies: Query<(&mut Easing, &Transform)>) {
+pub(crate) fn end_tick(mut bodies: Query<(&mut Easing, &Transform)>) {
     for (mut easing, transform) in &mut bodies {
         let (stepped, found) = (easing.stepped, Place::of(transform));
         (easing.end, easing.shown) = (found, found);
@@ -91,8 +98,11 @@ fn end_tick(mut bodies: Query<(&mut Easing, &Transform)>) {
     }
 }
 
-fn ease(time: Res<Time<Fixed>>, mut bodies: Query<(&mut Easing, &mut Transform), Without<NoInterpolation>>) {
+fn ease(
+    (time, pace): (Res<Time<Fixed>>, Option<Res<Pace>>),
+    mut bodies: Query<(&mut Easing, &mut Transform), Without<NoInterpolation>>,
+) {
     for (mut easing, mut transform) in &mut bodies {
-        easing.show(&mut transform, Some(time.overstep_fraction()));
+        easing.show(&mut transform, Some(pace.as_ref().map_or(time.overstep_fraction(), |pace| pace.0)));
     }
 }

@@ -9,8 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
-use surefoot::{BodyId, ColliderId, JointId, MoveReport, Pose, Walker};
+use surefoot::{
+    BodyId, ColliderId, JointId, Malformed, MoveReport, Pose, Reader, State, View, Walker, Writer,
+};
 
+use crate::frame::Place;
 use crate::sync::{BodySpec, ColliderSpec, JointSpec};
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +31,35 @@ pub(crate) struct Ledger {
     pub last_moves: BTreeMap<u64, MoveReport>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Ledger {
+    pub fn write(&self, out: &mut Writer) {
+        self.bodies.write(out, |it| (*it, (it.spec.place.to_array(), it.spec.nested)));
+        self.colliders.write(out, Clone::clone);
+        self.joints.write(out, |it| *it);
+        self.broken_joints.write(out);
+        self.ignoring.write(out);
+        self.lent_walkers.write(out);
+    }
+
+    /// Its entries have no entities until a restore binds them.
+    pub fn read(input: &mut Reader<'_>, world: &View) -> Result<Self, Malformed> {
+        let body = |(mut record, (place, nested)): (BodyRecord, _)| {
+            (record.spec.place, record.spec.nested) = (Place::from_array(place), nested);
+            record
+        };
+        Ok(Self {
+            bodies: Table::read(input, |key| world.find_body(key), body)?,
+            colliders: Table::read(input, |key| world.find_collider(key), |it| it)?,
+            joints: Table::read(input, |key| world.find_joint(key), |it| it)?,
+            broken_joints: State::read(input)?,
+            ignoring: State::read(input)?,
+            lent_walkers: State::read(input)?,
+            last_moves: BTreeMap::new(),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, State)]
 pub(crate) struct BodyRecord {
     pub spec: BodySpec,
     /// The engine's pose that the `Transform` stands for. `spec.pose` is the same, rounded to `f32` on the way.
@@ -98,6 +129,23 @@ impl<I: Id, T: Clone + PartialEq> Table<I, T> {
         let changed = choices.filter(|(entry, entity)| entry.entity != *entity);
         let changed: Vec<_> = changed.map(|(entry, entity)| Entry { entity, ..entry.clone() }).collect();
         changed.into_iter().for_each(|entry| self.set(entry));
+    }
+
+    fn write<S: State>(&self, out: &mut Writer, stored: impl Fn(&T) -> S) {
+        Vec::from_iter(self.iter().map(|entry| (entry.key, stored(&entry.record)))).write(out);
+    }
+
+    fn read<S: State>(
+        input: &mut Reader<'_>,
+        find: impl Fn(u64) -> Option<I>,
+        record: impl Fn(S) -> T,
+    ) -> Result<Self, Malformed> {
+        let mut table = Self::default();
+        for (key, stored) in Vec::read(input)? {
+            let id = find(key).ok_or_else(|| Malformed::new("its ledger has a key that its world lacks"))?;
+            table.set(Entry { id, key, entity: Entity::PLACEHOLDER, record: record(stored) });
+        }
+        Ok(table)
     }
 
     fn slot_mut(&mut self, id: I) -> &mut Option<Entry<I, T>> {

@@ -4,6 +4,7 @@
 //! [`Walker`], which a [`CharacterInput`] steers. [`SpatialQuery`] casts rays and shapes, and the resource
 //! [`Physics`] has the engine's world. Order systems against [`PhysicsSystems`].
 
+mod bytes;
 mod components;
 mod frame;
 #[cfg(feature = "ggrs")]
@@ -29,7 +30,7 @@ pub use components::character::{
     WalkerAbilities,
 };
 pub use components::collider::{
-    Collider, ColliderDensity, CollisionLayers, Friction, MeshCollider, OneWay, Restitution,
+    Collider, ColliderDensity, CollisionLayers, CollisionNames, Friction, MeshCollider, OneWay, Restitution,
     RollingResistance, Sensor, SurfaceVelocity, Water,
 };
 pub use components::joint::{BodyRef, IgnoredBodies, Joint};
@@ -54,13 +55,13 @@ pub mod prelude {
     pub use crate::SurefootGgrsPlugin;
     pub use crate::{
         AngularDamping, AngularVelocity, CenterOfMass, CharacterHit, CharacterInput, CharacterMove, Collider,
-        ColliderDensity, CollisionEnd, CollisionLayers, CollisionStart, ExternalForce, ExternalImpulse,
-        FloatingCharacter, Friction, Gravity, GravityScale, IgnoredBodies, Joint, JointBroken,
-        KinematicCharacter, LinearDamping, LinearVelocity, LockedAxes, Mass, MeshCollider, MotorCharacter,
-        NoInterpolation, OneWay, Physics, PhysicsKey, PhysicsSnapshot, PhysicsSystems, Restitution,
-        RigidBody, RollingResistance, Sensor, SensorEnter, SensorExit, SleepingDisabled, SpatialFilter,
-        SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity, Teleport, Walker, WalkerAbilities,
-        Water,
+        ColliderDensity, CollisionEnd, CollisionLayers, CollisionNames, CollisionStart, ExternalForce,
+        ExternalImpulse, FloatingCharacter, Friction, Gravity, GravityScale, IgnoredBodies, Joint,
+        JointBroken, KinematicCharacter, LinearDamping, LinearVelocity, LockedAxes, Mass, MeshCollider,
+        MotorCharacter, NoInterpolation, OneWay, Physics, PhysicsKey, PhysicsSnapshot, PhysicsSystems,
+        Restitution, RigidBody, RollingResistance, Sensor, SensorEnter, SensorExit, SleepingDisabled,
+        SpatialFilter, SpatialQuery, SubstepCount, SurefootPlugin, SurfaceVelocity, Teleport, Walker,
+        WalkerAbilities, Water,
     };
 }
 

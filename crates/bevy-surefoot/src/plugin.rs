@@ -4,7 +4,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_math::Vec3;
 use bevy_mesh::Mesh;
+use bevy_reflect::prelude::*;
 
+use crate::components::with_components;
 use crate::refusals::RefusalLog;
 use crate::{
     CharacterHit, CollisionEnd, CollisionStart, Physics, SensorEnter, SensorExit, interpolation, step, sync,
@@ -34,6 +36,12 @@ impl Default for SurefootPlugin {
 impl Plugin for SurefootPlugin {
     fn build(&self, app: &mut App) {
         use PhysicsSystems::{Step, Sync, Writeback};
+
+        macro_rules! register {
+            ($($Type:ident)*) => {$(app.register_type::<crate::$Type>();)*};
+        }
+        with_components!(register);
+        register!(Gravity SubstepCount);
 
         app.init_resource::<Physics>()
             .init_resource::<Gravity>()
@@ -74,7 +82,8 @@ pub enum PhysicsSystems {
 }
 
 /// The acceleration of dynamic bodies, 9.81 m/s² along −y by default. A [`Walker`](crate::Walker) has its own.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Default, Clone)]
 pub struct Gravity(pub Vec3);
 
 impl Default for Gravity {
@@ -84,7 +93,8 @@ impl Default for Gravity {
 }
 
 /// The substeps in a step, from 1 to 64 and 4 by default. More make stacks and joints stiffer.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Default, Clone)]
 pub struct SubstepCount(pub u32);
 
 impl Default for SubstepCount {

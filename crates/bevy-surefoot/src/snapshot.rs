@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use surefoot::{Snapshot, View};
 
+use crate::components::body::InventedKey;
 use crate::ledger::Ledger;
 use crate::sync::Bindings;
 use crate::writeback::{Velocities, write_velocities};
@@ -13,14 +15,28 @@ use crate::{Physics, PhysicsKey};
 /// The physics at one moment, from [`Physics::snapshot`]. It is cheap to clone, and restores into any app.
 #[derive(Clone, Debug)]
 pub struct PhysicsSnapshot {
-    world: Snapshot,
-    ledger: Arc<Ledger>,
+    pub(crate) world: Snapshot,
+    pub(crate) ledger: Arc<Ledger>,
 }
 
 impl Physics {
     /// Saves the world, which holds the walkers and the motors. Components are for the game to save.
     pub fn snapshot(&self) -> PhysicsSnapshot {
         PhysicsSnapshot { world: self.world.snapshot(), ledger: Arc::new(self.ledger.clone()) }
+    }
+
+    /// Starts again with an empty world at tick 0, as before a second match, and ends any recording.
+    ///
+    /// Entities that are left enter it anew in the next tick, as their components stand. So peers agree from then on if
+    /// those do, whatever came before. Keys that the plugin gave are taken back, as they were made from the tick.
+    pub fn reset(world: &mut World) {
+        let mut invented = world.query_filtered::<(Entity, &InventedKey, &PhysicsKey), Allow<Disabled>>();
+        let invented =
+            Vec::from_iter(invented.iter(world).filter(|(_, given, own)| given.0 == **own).map(|it| it.0));
+        for entity in invented {
+            world.entity_mut(entity).remove::<(InventedKey, PhysicsKey)>();
+        }
+        world.insert_resource(Self { bindings: Bindings::after_restore(), ..Self::default() });
     }
 }
 

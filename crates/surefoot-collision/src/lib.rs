@@ -22,6 +22,7 @@ mod manifold;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 mod mass;
 mod mover;
+mod names;
 mod parry;
 mod query;
 mod scenery;
@@ -34,6 +35,7 @@ pub use colliders::Colliders;
 pub use filter::Filter;
 pub use fluid::{Fluid, FluidSample};
 pub use mover::{Mover, MoverPlane, MoverSolution, Plane, clip_mover_velocity, solve_mover};
+pub use names::CollisionName;
 pub use query::{Hit, Overlap};
 pub use shape::{
     CHUNK_SIZE, DecomposeOptions, HeightField, Hull, Mesh, Part, Shape, ShapeKind, Voxel, VoxelChunk,

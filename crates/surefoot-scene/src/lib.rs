@@ -31,8 +31,8 @@ mod trace;
 
 pub use error::SceneError;
 pub use level::{
-    CollisionName, Level, LevelError, LevelErrorKind, LevelOptions, LevelPart, ParseUpAxisError, Selection,
-    UpAxis, level_limits,
+    Level, LevelError, LevelErrorKind, LevelOptions, LevelPart, ParseUpAxisError, Selection, UpAxis,
+    level_limits,
 };
 pub use names::Names;
 pub use run::{Actor, Input, Runner, Saved};

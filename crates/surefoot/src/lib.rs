@@ -34,9 +34,10 @@ pub use surefoot_character3d::{
     sphere_ground_contact,
 };
 pub use surefoot_collision::{
-    CHUNK_SIZE, Collider, ColliderDef, Colliders, DecomposeOptions, Filter, Fluid, FluidSample, HeightField,
-    Hit, Hull, Material, Mesh, Mobility, Mover, MoverPlane, MoverSolution, Overlap, Owner, Part, Plane,
-    Shape, ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid, clip_mover_velocity, solve_mover,
+    CHUNK_SIZE, Collider, ColliderDef, Colliders, CollisionName, DecomposeOptions, Filter, Fluid,
+    FluidSample, HeightField, Hit, Hull, Material, Mesh, Mobility, Mover, MoverPlane, MoverSolution, Overlap,
+    Owner, Part, Plane, Shape, ShapeKind, Voxel, VoxelChunk, VoxelEdit, VoxelGrid, clip_mover_velocity,
+    solve_mover,
 };
 pub use surefoot_core::{
     Blocks, BodyId, CharacterId, ColliderId, ConstraintId, ContentHash, Diff, Difference, Error, ErrorKind,

@@ -1,6 +1,8 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
+use serde::{Deserialize, Serialize};
 use surefoot::Locks;
 
 /// A number that no other entity has, which names this one's body, collider and joint on every peer.
@@ -8,12 +10,21 @@ use surefoot::Locks;
 /// Objects enter the world in the order of their keys, and a restore finds their entities by them. An entity without a
 /// key gets one as it enters, made from the tick and from what it describes. An entity that is spawned with the key of
 /// one despawned since the last tick takes its objects over.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize, Deserialize,
+)]
+#[reflect(Component, Clone)]
 #[component(clone_behavior = Ignore)]
 pub struct PhysicsKey(pub u64);
 
+/// The key that the plugin made up for an entity.
+#[derive(Component, Clone, Copy, Debug)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct InventedKey(pub PhysicsKey);
+
 /// Makes an entity a body. Its shapes are the [`Collider`](crate::Collider)s on it and on its descendants.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[reflect(Component, Default, Clone)]
 #[require(Transform, LinearVelocity, AngularVelocity)]
 #[non_exhaustive]
 pub enum RigidBody {
@@ -27,49 +38,60 @@ pub enum RigidBody {
 }
 
 /// Has a kinematic body jump to its `Transform`, and so push and carry nothing. The next tick removes it.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct Teleport;
 
 /// The velocity of the centre of mass, in metres a second. Read it or set it.
 ///
 /// A [`Walker`](crate::Walker)'s is relative to its ground.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct LinearVelocity(pub Vec3);
 
 /// The spin about the world's axes, in radians a second. Read it or set it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct AngularVelocity(pub Vec3);
 
 /// A [`RigidBody`]'s mass in kilograms. Without it, the mass follows from the colliders' densities.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone)]
 pub struct Mass(pub f32);
 
 /// A [`RigidBody`]'s centre of mass, in metres along its own axes. Without it, that follows from the colliders.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct CenterOfMass(pub Vec3);
 
 /// The rate at which a body's velocity dies away, per second. It is 0 without this.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct LinearDamping(pub f32);
 
 /// The rate at which a body's spin dies away, per second. It is 0 without this.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct AngularDamping(pub f32);
 
 /// A factor on the gravity of a dynamic body or a character. It is 1 without this.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone)]
 pub struct GravityScale(pub f32);
 
 /// The world axes along and about which a dynamic body cannot move.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 pub struct LockedAxes(pub Locks);
 
 /// Keeps a body awake, with all that it touches.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct SleepingDisabled;
 
 /// Acts on a dynamic body in every step, until it is changed or removed.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct ExternalForce {
     /// At the centre of mass, in newtons.
@@ -92,7 +114,8 @@ impl ExternalForce {
 }
 
 /// Acts on a dynamic body once, in the next step, which sets it back to zero.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct ExternalImpulse {
     /// At the centre of mass, in newton seconds.

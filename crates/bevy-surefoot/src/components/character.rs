@@ -1,6 +1,8 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
+use serde::{Deserialize, Serialize};
 use surefoot::{
     Abilities, CharacterDef, CharacterSettings, CharacterShape, ContactSettings, FloatingSettings,
     MotorConfig, Move, WalkerSettings,
@@ -14,7 +16,8 @@ use crate::{AngularVelocity, LinearVelocity};
 /// touch the capsule. It needs no `RigidBody` and takes no `Collider`.
 ///
 /// A new size keeps the feet in place. With no room to grow, it waits until there is.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(Transform)]
 #[non_exhaustive]
 pub struct KinematicCharacter {
@@ -71,24 +74,28 @@ impl Default for KinematicCharacter {
 /// Moves a [`KinematicCharacter`] by its [`CharacterInput`], with acceleration, gravity and jumps.
 ///
 /// Its gravity is that of these settings, not [`Gravity`](crate::Gravity), and its `up` is the character's.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(KinematicCharacter, CharacterInput, LinearVelocity)]
 pub struct Walker(pub WalkerSettings);
 
 /// Lets a [`Walker`] crouch, climb, mantle, swim and more. [`Physics::status`](crate::Physics::status) tells its mode.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(Walker)]
 pub struct WalkerAbilities(pub Abilities);
 
 /// One move of a [`KinematicCharacter`], which the next step takes. It stands in for that tick's [`Walker`] move.
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(KinematicCharacter)]
 pub struct CharacterMove(pub Option<Move>);
 
 /// A dynamic capsule that a force steers by its [`CharacterInput`]. By default it is 1.8 m tall and weighs 80 kg.
 ///
 /// It needs no `RigidBody`, and its `Transform`'s scale does not touch the capsule.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(Transform, CharacterInput, LinearVelocity)]
 #[non_exhaustive]
 pub struct MotorCharacter {
@@ -131,12 +138,14 @@ impl Default for MotorCharacter {
 /// A dynamic torso that floats on its legs, and follows its [`CharacterInput`].
 ///
 /// Its `Transform` is the torso's. It needs no `RigidBody`, and the scale does not touch the torso.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Default, Clone, Serialize, Deserialize)]
 #[require(Transform, CharacterInput, LinearVelocity, AngularVelocity)]
 pub struct FloatingCharacter(pub FloatingSettings);
 
 /// What the player asks of a [`Walker`], a [`MotorCharacter`] or a [`FloatingCharacter`]. It holds until it is changed.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 #[non_exhaustive]
 pub struct CharacterInput {
     /// The wanted velocity over the ground, along the world's axes, in metres a second.

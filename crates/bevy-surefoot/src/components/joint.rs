@@ -1,12 +1,14 @@
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use bevy_reflect::prelude::*;
+use serde::{Deserialize, Serialize};
 use surefoot::{JointKind, JointMotor, JointSpring};
 
 use crate::PhysicsKey;
 
 /// Names one of a joint's bodies. An `Entity` and a [`PhysicsKey`] both convert into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyRef {
     /// The body of this entity.
@@ -36,7 +38,8 @@ impl MapEntities for BodyRef {
 }
 
 /// Lets this entity's body or character and each of these pass through each other. Queries still see them all.
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Clone)]
 pub struct IgnoredBodies(#[entities] pub Vec<BodyRef>);
 
 /// Joins a body to another, or to the world. It may be on any entity.
@@ -44,7 +47,8 @@ pub struct IgnoredBodies(#[entities] pub Vec<BodyRef>);
 /// It holds whenever both bodies are in the world, and takes them as they stand then: that is a hinge's angle of 0 and
 /// a rod's length. Its kind, bodies, anchors and axis make the joint anew when they change, and so mend a broken one.
 /// The rest changes in place.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Component, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Joint {
     /// What it leaves free.

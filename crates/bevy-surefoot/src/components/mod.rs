@@ -19,6 +19,18 @@ macro_rules! deref {
     )*};
 }
 
+/// Calls a macro with every public component.
+macro_rules! with_components {
+    ($then:ident) => {
+        $then!(PhysicsKey RigidBody Teleport LinearVelocity AngularVelocity Mass CenterOfMass LinearDamping);
+        $then!(AngularDamping GravityScale LockedAxes SleepingDisabled ExternalForce ExternalImpulse IgnoredBodies);
+        $then!(Collider MeshCollider CollisionNames Friction Restitution ColliderDensity SurfaceVelocity);
+        $then!(RollingResistance Water CollisionLayers Sensor OneWay Joint NoInterpolation);
+        $then!(KinematicCharacter Walker WalkerAbilities CharacterMove MotorCharacter FloatingCharacter CharacterInput);
+    };
+}
+pub(crate) use with_components;
+
 pub(crate) mod body;
 pub(crate) mod character;
 pub(crate) mod collider;

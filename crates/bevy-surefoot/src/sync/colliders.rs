@@ -1,7 +1,7 @@
 //! Adds, replaces and removes colliders.
 
 use bevy_ecs::entity::Entity;
-use surefoot::{BodyId, ColliderDef, ColliderId, Mat3, Result};
+use surefoot::{BodyId, ColliderDef, ColliderId, Mat3, Result, State};
 
 use super::keys::digest;
 use super::stretch::stretched;
@@ -9,7 +9,7 @@ use crate::Physics;
 use crate::ledger::Entry;
 
 /// A collider as its components describe it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, State)]
 pub(crate) struct ColliderSpec {
     /// With the shape not yet stretched.
     pub def: ColliderDef,

@@ -10,6 +10,7 @@ use surefoot::{BodyDef, BodyType, ColliderDef, Error, Pose, Result};
 
 use super::bodies::{MotorSpec, Tuning};
 use super::characters::CharacterSpec;
+use super::names::Names;
 use super::watch::IsBody;
 use super::{BodySpec, ColliderSpec, Kind, MeshShapes, stretch};
 use crate::frame::{Frame, Hierarchy, Place};
@@ -23,6 +24,8 @@ pub(super) struct Wish {
     pub collider: Option<ColliderWish>,
     pub joint: Option<Joint>,
     pub ignored: Option<IgnoredBodies>,
+    /// The body whose meshes are to come under this entity, which has nothing under it yet.
+    pub empty_scene_of: Option<Entity>,
 }
 
 pub(super) struct BodyWish {
@@ -36,6 +39,8 @@ pub(super) struct BodyWish {
 
 pub(super) struct ColliderWish {
     pub body: Entity,
+    /// Whether a `MeshCollider` made it.
+    pub is_mesh: bool,
     /// None while its mesh is loading.
     pub spec: Result<Option<ColliderSpec>>,
 }
@@ -43,6 +48,12 @@ pub(super) struct ColliderWish {
 impl Wish {
     pub fn is_empty(&self) -> bool {
         self.body.is_none() && self.collider.is_none() && self.joint.is_none()
+    }
+
+    /// The body for which it is waiting for a scene to be spawned or a mesh to be loaded.
+    pub fn awaits_meshes_for(&self) -> Option<Entity> {
+        let loading = self.collider.as_ref().filter(|collider| matches!(collider.spec, Ok(None)));
+        loading.map(|collider| collider.body).or(self.empty_scene_of)
     }
 }
 
@@ -86,6 +97,7 @@ struct OwnParts {
     mesh: Option<&'static Mesh3d>,
     joint: Option<&'static Joint>,
     ignored: Option<&'static IgnoredBodies>,
+    has_children: Has<Children>,
 }
 
 #[derive(SystemParam)]
@@ -98,12 +110,21 @@ pub(crate) struct Scene<'w, 's> {
     surfaces: Query<'w, 's, Surface>,
     mesh_colliders: Query<'w, 's, (Entity, &'static MeshCollider)>,
     meshes: Option<Res<'w, Assets<Mesh>>>,
+    pub(super) names: Names<'w, 's>,
     pub(super) shapes: ResMut<'w, MeshShapes>,
 }
 
 impl Scene<'_, '_> {
     pub(super) fn wish(&mut self, entity: Entity) -> Wish {
-        let mut wish = Wish { entity, key: None, body: None, collider: None, joint: None, ignored: None };
+        let mut wish = Wish {
+            entity,
+            key: None,
+            body: None,
+            collider: None,
+            joint: None,
+            ignored: None,
+            empty_scene_of: None,
+        };
         let Some(own) = self.own.get(entity).ok().filter(|_| self.hierarchy.is_active(entity)) else {
             return wish;
         };
@@ -115,13 +136,15 @@ impl Scene<'_, '_> {
             let mesh = own.mesh?.id();
             let (source, &kind) =
                 self.hierarchy.lineage(entity).find_map(|kin| self.mesh_colliders.get(kin).ok())?;
+            let kind = self.names.kind(entity, source, kind)?;
             Some((source, self.meshes.as_ref().and_then(|meshes| self.shapes.get(meshes, mesh, kind))))
         });
+        let body = self.hierarchy.lineage(entity).find(|&kin| self.is_body.contains(kin)).unwrap_or(entity);
+        let is_empty_scene = geometry.is_none() && !own.has_children && self.mesh_colliders.contains(entity);
+        wish.empty_scene_of = is_empty_scene.then_some(body);
         wish.collider = geometry.map(|(source, collider)| {
-            let body =
-                self.hierarchy.lineage(entity).find(|&kin| self.is_body.contains(kin)).unwrap_or(entity);
             let spec = collider.map(|collider| self.collider(&collider, [entity, source, body])).transpose();
-            ColliderWish { body, spec }
+            ColliderWish { body, is_mesh: own.collider.is_none(), spec }
         });
         if self.is_body.contains(entity)
             || wish.collider.as_ref().is_some_and(|collider| collider.body == entity)
@@ -129,6 +152,12 @@ impl Scene<'_, '_> {
             wish.body = self.body(entity);
         }
         wish
+    }
+
+    pub(super) fn is_dynamic(&self, body: Entity) -> bool {
+        self.is_body
+            .get(body)
+            .is_ok_and(|rigid| !matches!(rigid, Some(RigidBody::Static | RigidBody::Kinematic)))
     }
 
     fn body(&self, entity: Entity) -> Option<BodyWish> {

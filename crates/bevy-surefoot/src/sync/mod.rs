@@ -10,13 +10,15 @@ mod describe;
 mod joints;
 mod keys;
 mod meshes;
+mod names;
 mod stretch;
+mod waiting;
 mod watch;
 
 use std::collections::BTreeMap;
 use std::mem;
 
-use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 pub(crate) use bodies::{BodySpec, Kind};
@@ -25,9 +27,11 @@ use describe::{BodyWish, Scene, Wish};
 pub(crate) use joints::JointSpec;
 pub(crate) use keys::Bindings;
 pub(crate) use meshes::{MeshShapes, forget_changed_meshes};
-use surefoot::{BodyType, Result, Vec3};
+use surefoot::{BodyType, Error, Result, Vec3};
+use waiting::{PATIENCE, Waiting};
 use watch::Watch;
 
+use crate::components::body::InventedKey;
 use crate::interpolation::Easing;
 use crate::refusals::Refusals;
 use crate::{Gravity, Physics, PhysicsKey, Teleport};
@@ -39,10 +43,12 @@ pub(crate) struct Pass<'w, 's> {
     refusals: Refusals<'w, 's>,
     easings: Query<'w, 's, &'static mut Easing>,
     commands: Commands<'w, 's>,
+    waiting: Local<'s, Waiting>,
 }
 
 pub(crate) fn sync(mut pass: Pass, mut scene: Scene, gravity: Res<Gravity>) {
     pass.refusals.begin_tick();
+    scene.names.begin_tick();
     pass.physics.take_back_walkers();
     if pass.physics.world.gravity() != Vec3::from(gravity.0)
         && let Err(error) = pass.physics.world.set_gravity(gravity.0)
@@ -57,7 +63,7 @@ pub(crate) fn sync(mut pass: Pass, mut scene: Scene, gravity: Res<Gravity>) {
     }
     let suspects = pass.watch.suspects(mem::take(&mut scene.shapes.outdated) | restored);
     let wishes: Vec<Wish> = suspects.into_iter().map(|entity| scene.wish(entity)).collect();
-    let held_back = pass.held_back(&wishes);
+    let held_back = pass.held_back(&wishes, &scene);
     let by_key = pass.bind(&wishes, &held_back);
 
     pass.prune(&by_key);
@@ -88,23 +94,22 @@ impl Pass<'_, '_> {
         }
     }
 
-    /// The bodies that stay out of the world for now, for want of their colliders.
-    fn held_back(&mut self, wishes: &[Wish]) -> EntityHashSet {
-        let mut ready = EntityHashMap::<bool>::new();
+    /// The bodies that stay out of the world for now, for want of their colliders or of a floor.
+    fn held_back(&mut self, wishes: &[Wish], scene: &Scene) -> EntityHashSet {
+        let mut held_back = self.waiting.held_back(wishes, |body| scene.is_dynamic(body));
+        held_back.retain(|&entity| self.physics.body_id(entity).is_none());
         for wish in wishes {
-            let Some(collider) = &wish.collider else { continue };
-            *ready.entry(collider.body).or_insert(true) &= matches!(collider.spec, Ok(Some(_)));
-            match &collider.spec {
-                Ok(Some(_)) => {}
-                Ok(None) => self.watch.look_again(wish.entity),
-                Err(error) => self.check(wish.entity, Err(error.clone())),
+            match (self.waiting.ticks(wish), wish.collider.as_ref().map(|collider| &collider.spec)) {
+                (Some(PATIENCE..), _) => {
+                    let error =
+                        Error::invalid("MeshCollider", format_args!("has had no mesh for {PATIENCE} ticks"));
+                    self.check(wish.entity, Err(error));
+                }
+                (Some(_), _) => self.watch.look_again(wish.entity),
+                (_, Some(Err(error))) => self.check(wish.entity, Err(error.clone())),
+                _ => {}
             }
         }
-        let waits = |wish: &&Wish| {
-            let body = wish.body.as_ref().filter(|body| body.needs_colliders);
-            body.is_some_and(|body| !ready.get(&wish.entity).copied().unwrap_or(!body.expects_meshes))
-        };
-        let held_back: EntityHashSet = wishes.iter().filter(waits).map(|wish| wish.entity).collect();
         held_back.iter().for_each(|&entity| self.watch.look_again(entity));
         held_back
     }
@@ -116,7 +121,7 @@ impl Pass<'_, '_> {
         }
         let Physics { world, bindings, .. } = &mut *self.physics;
         for (entity, key) in bindings.invent(wishes, held_back, world) {
-            self.commands.entity(entity).try_insert(PhysicsKey(key));
+            self.commands.entity(entity).try_insert((PhysicsKey(key), InventedKey(PhysicsKey(key))));
         }
         wishes.iter().filter_map(|wish| Some((bindings.key(wish.entity)?, wish))).collect()
     }

@@ -37,10 +37,17 @@ pub(crate) struct Watch<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     physical: Query<'w, 's, Entity, IsPhysical>,
     joints: Query<'w, 's, Entity, IsLinked>,
-    edited: Query<'w, 's, (Entity, Option<&'static ChildOf>), Edited>,
-    /// Physical entities with their ancestors and descendants. A new archetype shows a removal or a disabling, however
-    /// many frames ago it was, where Bevy's own list of removals lasts for two.
+    mesh_roots: Query<'w, 's, Has<CollisionNames>, With<MeshCollider>>,
+    edited: Query<'w, 's, Entity, (Edited, IsPhysical)>,
+    is_edited: Query<'w, 's, (), Edited>,
+    new_children: Query<'w, 's, &'static Children, Changed<Children>>,
+    /// Physical entities, their ancestors, and all that is under a `MeshCollider`. No other entity costs a tick anything.
+    ///
+    /// A new archetype shows a removal or a disabling, however many frames ago it was, where Bevy's own list of removals
+    /// lasts for two.
     known: Local<'s, EntityHashMap<ArchetypeId>>,
+    /// Those of them that are not physical, or have children.
+    kin: Local<'s, EntityHashSet>,
     unfinished: Local<'s, Vec<Entity>>,
 }
 
@@ -50,11 +57,11 @@ impl Watch<'_, '_> {
         let mut open = mem::take(&mut *self.unfinished);
         let archetype = |entity| self.entities.get_spawned(entity).ok().map(|place| place.archetype_id);
         self.known.retain(|&entity, known| {
-            let same = archetype(entity) == Some(*known);
-            if everything || !same {
+            let now = archetype(entity);
+            if everything || now != Some(*known) {
                 open.push(entity);
             }
-            same
+            now.map(|now| *known = now).is_some()
         });
         // No query sees the children of a disabled entity, so they are found from below.
         let is_hidden = |entity| archetype(entity).is_some() && !self.hierarchy.is_active(entity);
@@ -62,12 +69,22 @@ impl Watch<'_, '_> {
             open.extend(self.known.keys().copied().filter(|&entity| is_hidden(entity)));
         }
         open.extend(self.physical.iter().filter(|entity| !self.known.contains_key(entity)));
-        for (entity, child_of) in &self.edited {
-            let is_known = |entity| self.known.contains_key(&entity);
-            if is_known(entity) || child_of.is_some_and(|child_of| is_known(child_of.parent())) {
-                open.push(entity);
-            }
-        }
+        open.extend(&self.edited);
+        let is_in_scene = |entity| self.hierarchy.lineage(entity).any(|kin| self.mesh_roots.contains(kin));
+        self.kin.retain(|&entity| {
+            open.extend(self.is_edited.contains(entity).then_some(entity));
+            let children = self.new_children.get(entity).into_iter().flatten();
+            let new = children.filter(|&child| !self.known.contains_key(child) && is_in_scene(*child));
+            // A new name may stand in for any other in its scene.
+            let scene = |&child| {
+                self.hierarchy
+                    .lineage(child)
+                    .find(|&kin| self.mesh_roots.get(kin) == Ok(true))
+                    .unwrap_or(child)
+            };
+            open.extend(new.map(scene));
+            self.known.contains_key(&entity)
+        });
 
         let mut suspects = EntityHashSet::new();
         while let Some(entity) = open.pop() {
@@ -77,8 +94,18 @@ impl Watch<'_, '_> {
         }
         // A joint or a list of bodies depends on entities that are no kin of its own.
         suspects.extend(&self.joints);
+        suspects.retain(|&it| {
+            self.known.contains_key(&it)
+                || self.physical.contains(it)
+                || self.joints.contains(it)
+                || is_in_scene(it)
+                || archetype(it).is_none()
+        });
         for &suspect in &suspects {
             for entity in self.hierarchy.lineage(suspect) {
+                if !self.physical.contains(entity) || self.children.contains(entity) {
+                    self.kin.insert(entity);
+                }
                 let is_new = archetype(entity).is_some_and(|now| self.known.insert(entity, now).is_none());
                 if !is_new && entity != suspect {
                     break;

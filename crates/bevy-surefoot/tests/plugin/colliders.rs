@@ -8,13 +8,13 @@ use surefoot::{Shape, ShapeKind, Voxel, VoxelEdit, VoxelGrid};
 
 use crate::fixture::*;
 
-fn with_assets() -> Game {
+pub fn with_assets() -> Game {
     let mut game = Game::new();
     game.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default())).init_asset::<Mesh>();
     game
 }
 
-fn meshes(game: &mut Game) -> Mut<'_, Assets<Mesh>> {
+pub fn meshes(game: &mut Game) -> Mut<'_, Assets<Mesh>> {
     game.world_mut().resource_mut()
 }
 

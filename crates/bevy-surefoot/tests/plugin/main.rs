@@ -12,3 +12,5 @@ mod messages;
 mod queries;
 mod refusals;
 mod rollback;
+mod saving;
+mod scenes;

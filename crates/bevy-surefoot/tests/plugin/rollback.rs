@@ -29,6 +29,7 @@ struct Log {
     mismatches: usize,
     most_joints: usize,
     bumps: u32,
+    drawn: Vec<f32>,
 }
 
 fn set_up(mut commands: Commands) {
@@ -164,6 +165,70 @@ fn the_sync_test_notices_a_game_that_strays() {
     let stray = |mut gravity: ResMut<Gravity>, log: Res<Log>| gravity.0.x = 1e-6 * log.ticks as f32;
     let log = sync_test(REWOUND, |app| _ = app.add_systems(GgrsSchedule, stray.before(look)));
     assert!(log.mismatches > 0);
+}
+
+#[test]
+fn despawn_rollback_keeps_children_that_are_not_rolled_back() {
+    let spawn = |mut commands: Commands| {
+        commands
+            .spawn((Rollback, Fuse(20, true), RigidBody::Dynamic, at(5.0, 0.5, 5.0)))
+            .with_child(Collider::sphere(0.5));
+    };
+    let [straight, rewound] =
+        [0, REWOUND].map(|frames| sync_test(frames, |app| _ = app.add_systems(Startup, spawn)));
+    assert_eq!((rewound.hashes, rewound.mismatches), (straight.hashes, 0));
+}
+
+#[test]
+fn a_rolled_back_child_finds_its_parent_again_only_if_that_is_rolled_back_too() {
+    let mismatches = |parent_too: bool| {
+        let spawn = move |mut commands: Commands| {
+            let mut parent = commands.spawn(at(9.0, 0.0, 9.0));
+            parent.insert_if(Rollback, || parent_too).with_child((
+                Rollback,
+                Fuse(20, false),
+                cube(0.0, 3.0, 0.0),
+            ));
+        };
+        sync_test(REWOUND, |app| _ = app.add_systems(Startup, spawn)).mismatches
+    };
+    assert!(mismatches(true) == 0 && mismatches(false) > 0);
+}
+
+#[test]
+fn between_the_frames_of_ggrs_a_body_is_drawn_evenly_and_the_bits_stay() {
+    #[derive(Component)]
+    struct Watched;
+    let spawn = |mut commands: Commands| {
+        commands.spawn((
+            Rollback,
+            Watched,
+            cube(0.0, 9.0, 0.0),
+            GravityScale(0.0),
+            LinearVelocity(Vec3::X * 6.0),
+        ));
+    };
+    let with_frames = |each_tick: f64| {
+        sync_test(REWOUND, |app| {
+            app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
+                1.0 / 60.0 / each_tick,
+            )))
+            .add_systems(Startup, spawn)
+            .add_systems(
+                Update,
+                |body: Single<&Transform, With<Watched>>, mut log: ResMut<Log>| {
+                    log.drawn.push(body.translation.x)
+                },
+            );
+        })
+    };
+    let (coarse, fine) = (with_frames(1.0), with_frames(2.5));
+    assert!(
+        fine.drawn[20..].windows(2).all(|pair| (pair[1] - pair[0] - 0.04).abs() < 1e-3),
+        "{:?}",
+        fine.drawn
+    );
+    assert_eq!((&fine.hashes[..40], fine.mismatches), (&coarse.hashes[..40], 0));
 }
 
 fn spawn_cast(game: &mut Game) -> [Entity; 2] {

@@ -12,3 +12,11 @@ fn measures_and_errors() {
         "inspect empty.obj --json",
     ]));
 }
+
+#[test]
+fn parts_are_listed_and_chosen() {
+    let desk = Desk::with(&[("a.obj", &format!("o Floor\n{TRIANGLE}o Grass\nf 3 2 1\n"))]);
+    assert!(desk.output("inspect a.obj").ends_with("    Floor: 1 triangle\n    Grass: 1 triangle\n"));
+    assert!(!desk.output("inspect a.obj --json --exclude G*").contains("Grass"));
+    assert!(desk.run("inspect a.obj --include Flor").err.ends_with("the nearest name is `Floor`\n"));
+}

@@ -87,3 +87,14 @@ fn a_closed_pipe_is_no_error_and_the_recording_is_still_whole() {
     assert!(output.status.success() && output.stderr.is_empty());
     assert!(desk.output("replay a.rec").contains("5,000 ticks"));
 }
+
+#[test]
+fn an_event_past_the_last_tick_is_warned_of() {
+    let outcome = Desk::with(&[("a.toml", &STROLL.replace("tick = 20", "tick = 60"))]).run("run a.toml");
+    assert_eq!(outcome.code, 0);
+    assert!(
+        outcome.err.starts_with("warning: a.toml: line 6: the event at tick 60 is not reached"),
+        "{}",
+        outcome.err
+    );
+}

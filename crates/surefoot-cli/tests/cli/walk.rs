@@ -230,7 +230,7 @@ fn a_level_too_large_to_finish_says_so_and_invents_nothing() {
     let report = json(&desk(&plain).output("walk level.obj --json --effort 0.01 --map map.png"));
     assert_eq!((&report["complete"], &report["findings"]), (&false.into(), &json("[]")));
     assert!(number(&report["ticks"]) <= 15_000.0);
-    assert!(desk(&plain).run("walk level.obj --effort 0.01 --strict").starts_with("exit code 1"));
+    assert_eq!(desk(&plain).run("walk level.obj --effort 0.01 --strict").code, 1);
 }
 
 #[test]

@@ -4,7 +4,6 @@ mod accessor;
 mod buffers;
 mod builder;
 mod compression;
-mod conventions;
 mod deform;
 mod document;
 mod error;
@@ -32,7 +31,6 @@ use nalgebra::Vector3;
 use surefoot_collision::Shape;
 
 use self::builder::Builder;
-pub use self::conventions::CollisionName;
 pub use self::error::excerpt;
 pub(crate) use self::error::one_line;
 pub use self::error::{LevelError, LevelErrorKind};

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glob::Pattern;
+use surefoot_collision::CollisionName;
 
 use super::error::{LevelError, LevelErrorKind, excerpt};
 use super::part::Model;
 use super::soup::Soup;
-use super::{CollisionName, Level, LevelPart};
+use super::{Level, LevelPart};
 use crate::read::nearest;
 
 /// Which parts of a level count, for [`Level::select`].
