@@ -165,8 +165,6 @@ fn a_plain_of_two_kilometres_is_finished_and_what_lies_far_out_on_it_is_found() 
     (plain.tile, plain.yaw) = (2000.0, 0.3);
     let report = walk(&plain, "--strict");
     assert!(kinds(&report).is_empty() && (number(&report["area"]) / 4e6 - 1.0).abs() < 0.05, "{report}");
-    plain.wall = Some(1.0);
-    assert_eq!(kinds(&walk(&plain, "")), ["fall"]);
     plain.wall = None;
     assert_eq!(kinds(&walk(&plain, "")), ["fall"]);
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder};
-use meshoptimizer_rs::Workspace;
-use meshoptimizer_rs::codec::{BufferView, Filter, Mode};
+use meshoptimizer_rs::codec::{self, Filter, Mode};
+use meshoptimizer_rs::{Error, Workspace};
 
 use super::document::Meshopt;
 use super::error::{LevelError, LevelErrorKind, check_limit, excerpt, malformed};
@@ -24,13 +24,7 @@ impl Decompressor {
 
     pub fn meshopt(&self, json: &Meshopt, source: &[u8]) -> Result<Vec<u8>, LevelError> {
         self.count(u64::from(json.count) * u64::from(json.byte_stride))?;
-        let decode = || {
-            let (mode, filter) =
-                (Mode::parse(&json.mode)?, Filter::parse(json.filter.as_deref().unwrap_or("NONE"))?);
-            BufferView::new(mode, filter, json.count as usize, json.byte_stride as usize)?
-                .decode(source, &mut Workspace::default())
-        };
-        decode().map_err(|error| malformed(format!("its meshopt data is damaged: {error}")))
+        decode_view(json, source).map_err(|error| malformed(format!("its meshopt data is damaged: {error}")))
     }
 
     /// `points` and `triangles` are the most that the primitive's accessors allow.
@@ -55,4 +49,22 @@ impl Decompressor {
         )?;
         Ok(mesh)
     }
+}
+
+/// The library's own call for a view refuses the newer streams of `KHR_meshopt_compression`.
+fn decode_view(json: &Meshopt, source: &[u8]) -> Result<Vec<u8>, Error> {
+    let (count, stride, workspace) = (json.count as usize, json.byte_stride as usize, &mut Workspace::default());
+    let decode = match Mode::parse(&json.mode)? {
+        Mode::Attributes => codec::decode_vertex_buffer,
+        Mode::Triangles => codec::decode_index_buffer,
+        Mode::Indices => codec::decode_index_sequence,
+    };
+    let mut bytes = decode(count, stride, source, workspace)?;
+    match Filter::parse(json.filter.as_deref().unwrap_or("NONE"))? {
+        Filter::None => {}
+        Filter::Octahedral => codec::decode_filter_oct(&mut bytes, count, stride, workspace)?,
+        Filter::Quaternion => codec::decode_filter_quat(&mut bytes, count, stride, workspace)?,
+        Filter::Exponential => codec::decode_filter_exp(&mut bytes, count, stride, workspace)?,
+    }
+    Ok(bytes)
 }

@@ -38,8 +38,8 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), LevelError> 
     let is_foreign = match &geometry {
         Ok(geometry) if !geometry.faces.is_empty() => false,
         Ok(geometry) if geometry.vertices.is_empty() => !resembles_obj(text),
-        // A binary file may hold a line that starts with `v` by chance.
-        _ => text.bytes().take(256).any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()),
+        // A binary file may hold a line that starts with `v` by chance. Zeros alone are a damaged text.
+        _ => text.bytes().take(256).any(|byte| matches!(byte, 1..32) && !byte.is_ascii_whitespace()),
     };
     if is_foreign {
         return Err(unsupported("it is not an OBJ, glTF or GLB file, so it has no triangles to read"));

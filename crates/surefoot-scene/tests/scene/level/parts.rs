@@ -56,8 +56,8 @@ fn each_part_at_its_pose_is_where_the_whole_level_has_it() {
         let (own, whole) = (Aabb::of_points(placed), Aabb::of_points(whole.iter().copied().map(Vec3::from)));
         assert!(own.min.distance(whole.min) + own.max.distance(whole.max) < 1e-12, "{}", part.name());
     }
-    let [turned, mirrored] = [0, 1].map(|index| level.parts()[index].shape().unwrap());
-    assert!(std::ptr::eq(corners(&turned), corners(&mirrored)));
+    let ShapeKind::Mesh(mirrored) = level.parts()[1].shape().unwrap().kind().clone() else { panic!() };
+    assert!(mirrored.scale().abs().distance(Vec3::new(2.0, 1.0, 3.0)) < 1e-12, "it scales the shared mesh");
 }
 
 #[test]
