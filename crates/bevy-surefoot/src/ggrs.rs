@@ -8,6 +8,7 @@ use bevy_ggrs::{
     SaveWorld, SaveWorldSystems,
 };
 use bevy_mesh::Mesh3d;
+use bevy_time::Time;
 use bevy_transform::components::Transform;
 
 use crate::components::body::InventedKey;

@@ -3,6 +3,10 @@
 //! Add [`SurefootPlugin`], and give entities a [`Collider`], a [`RigidBody`], a [`Joint`] or a character such as
 //! [`Walker`], which a [`CharacterInput`] steers. [`SpatialQuery`] casts rays and shapes, and the resource
 //! [`Physics`] has the engine's world. Order systems against [`PhysicsSystems`].
+#![allow(
+    unexpected_cfgs,
+    reason = "the code that registers a reflected type names targets newer than this compiler"
+)]
 
 mod bytes;
 mod components;

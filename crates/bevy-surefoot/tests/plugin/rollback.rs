@@ -171,7 +171,7 @@ fn the_sync_test_notices_a_game_that_strays() {
 fn despawn_rollback_keeps_children_that_are_not_rolled_back() {
     let spawn = |mut commands: Commands| {
         commands
-            .spawn((Rollback, Fuse(20, true), RigidBody::Dynamic, at(5.0, 0.5, 5.0)))
+            .spawn((Rollback, Fuse(15, true), RigidBody::Dynamic, at(5.0, 0.5, 5.0)))
             .with_child(Collider::sphere(0.5));
     };
     let [straight, rewound] =
@@ -186,7 +186,7 @@ fn a_rolled_back_child_finds_its_parent_again_only_if_that_is_rolled_back_too() 
             let mut parent = commands.spawn(at(9.0, 0.0, 9.0));
             parent.insert_if(Rollback, || parent_too).with_child((
                 Rollback,
-                Fuse(20, false),
+                Fuse(15, false),
                 cube(0.0, 3.0, 0.0),
             ));
         };

@@ -1,8 +1,9 @@
 //! Mesh scenes, as a glTF spawns them.
 
 use bevy::asset::RenderAssetUsages;
-use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
+use bevy_mesh::PrimitiveTopology;
+use bevy_mesh::{Mesh, Mesh3d};
 use bevy_surefoot::prelude::*;
 
 use crate::colliders::{meshes, with_assets};

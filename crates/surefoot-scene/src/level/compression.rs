@@ -53,7 +53,8 @@ impl Decompressor {
 
 /// The library's own call for a view refuses the newer streams of `KHR_meshopt_compression`.
 fn decode_view(json: &Meshopt, source: &[u8]) -> Result<Vec<u8>, Error> {
-    let (count, stride, workspace) = (json.count as usize, json.byte_stride as usize, &mut Workspace::default());
+    let (count, stride, workspace) =
+        (json.count as usize, json.byte_stride as usize, &mut Workspace::default());
     let decode = match Mode::parse(&json.mode)? {
         Mode::Attributes => codec::decode_vertex_buffer,
         Mode::Triangles => codec::decode_index_buffer,
