@@ -48,7 +48,7 @@ pub struct Walk {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Multiplies the walking that may be done before the check gives up
-    #[arg(long, value_name = "E", default_value_t = 1.0, value_parser = within(0.01, 100.0))]
+    #[arg(long, value_name = "E", default_value_t = 10.0, value_parser = within(0.01, 100.0))]
     effort: f64,
     /// A place with no way back is a trap if it is smaller than this, in m²
     #[arg(long, value_name = "A", default_value_t = 50.0, value_parser = within(0.0, 1e9))]
