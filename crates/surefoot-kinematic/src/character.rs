@@ -303,6 +303,7 @@ impl Character {
             None => Inertia::Unknown,
         };
 
+        let arrival = (inertia, past.teleported != Some(false));
         let carried =
             (!past.is_settled).then(|| past.carried.unwrap_or_else(|| self.likely_carry(bodies, request)));
         let may_be_shoved = carried.is_some_and(|way| way != Vec3::ZERO || bodies.longest_travel() > 0.0);
@@ -314,7 +315,7 @@ impl Character {
             (shoved.flatten(), request.orders.as_ref().and_then(|orders| orders.half_height));
         if shoved.is_none() && half_height.is_none() {
             return Motion::<F>::new(self, colliders, workspace, bodies, filter)
-                .make_move(request, inertia, None);
+                .make_move(request, arrival, None);
         }
 
         let mut displacement = shoved.as_ref().map_or(Vec3::ZERO, |shoved| shoved.displacement);
@@ -328,7 +329,7 @@ impl Character {
         }
         let mut report = Motion::<F>::new(&character, colliders, workspace, bodies, filter).make_move(
             request,
-            inertia,
+            arrival,
             shoved.as_ref(),
         )?;
         report.displacement += displacement;

@@ -16,7 +16,7 @@ use surefoot_collision::{Collider, Colliders, Filter, Mobility, Owner};
 use surefoot_core::{BodyId, ColliderId, State};
 use surefoot_math::{Aabb, Vec3, clamp, max, min};
 
-use crate::motion::Motion;
+use crate::motion::{Motion, PARTING_SPEED};
 use crate::report::{Contacts, Hold};
 use crate::shape::Figure;
 use crate::{Bodies, Character, Contact, Ride};
@@ -48,7 +48,7 @@ pub(crate) struct Shoved {
     pub displacement: Vec3,
     pub contacts: Contacts,
     pub pins: Vec<Pin>,
-    /// For each pin, the way from the character's place on the machine to where it is.
+    /// For each pin whose machine touches the character, the way from the character's place on the machine to where it is.
     pub shifts: SmallVec<[(BodyId, Vec3); 2]>,
 }
 
@@ -59,6 +59,8 @@ struct Encounter {
     path: SmallVec<[Vec3; 4]>,
     /// How far up the face looks that the path runs into.
     upward: f64,
+    /// If the character is pinned, how far the machine came in the step.
+    pinned_travel: Option<f64>,
 }
 
 pub(crate) struct Machines<'a, F> {
@@ -91,12 +93,18 @@ impl<F: Figure> Machines<'_, F> {
         let mut unsettled: SmallVec<[BodyId; 4]> = encounters.iter().map(|it| it.machine.body).collect();
         for encounter in &encounters {
             let mut has_room = true;
-            if let Some((push, contact)) = self.follow(encounter, at) {
+            if encounter.pinned_travel.is_some() && !self.touches(encounter.machine.body, at) {
+                has_room = false;
+            } else if let Some((push, contact)) = self.follow(encounter, at) {
                 let is_firm = |_: ColliderId, other: &Collider| {
                     character.is_backed_by(bodies, other) && !unsettled.contains(&other.body())
                 };
                 let way;
-                (way, has_room) = self.with_motion(at, &is_firm, |motion| motion.be_shoved(push));
+                // What a pin has stored up is paid out slowly, or it would throw the character.
+                let release = PARTING_SPEED * bodies.last_dt();
+                let paid = encounter.pinned_travel.map_or(push, |travel| push.clamp_length(travel + release));
+                (way, has_room) = self.with_motion(at, &is_firm, |motion| motion.be_shoved(paid));
+                has_room &= paid == push;
                 at += way;
                 contacts
                     .push(Contact { hold: if has_room { Hold::Shoves } else { Hold::Blocks }, ..contact });
@@ -107,13 +115,14 @@ impl<F: Figure> Machines<'_, F> {
         let mut shoved = Shoved { displacement: at, contacts, pins: Vec::new(), shifts: SmallVec::new() };
         for encounter in encounters.iter().filter(|encounter| unsettled.contains(&encounter.machine.body)) {
             let Owner { body, pose, .. } = encounter.machine;
-            if let Some((push, _)) =
-                self.follow(encounter, at).filter(|&(push, _)| self.holds(body, at, push))
-            {
+            let Some((push, _)) = self.follow(encounter, at) else { continue };
+            // A machine that has gone right through is seen where it is. Once it has gone on, it lets go.
+            let is_there = self.touches(body, at);
+            if is_there || push.length() < self.longest_pin() {
                 let place =
                     pose.rotation.inverse() * ((self.character.position() - pose.position) + (at + push));
                 shoved.pins.push(Pin { body, place });
-                shoved.shifts.push((body, -push));
+                shoved.shifts.extend(is_there.then_some((body, -push)));
             }
         }
         Some(shoved)
@@ -123,7 +132,6 @@ impl<F: Figure> Machines<'_, F> {
     fn encounters(&self, carried: Option<Vec3>, pins: &[Pin]) -> SmallVec<[Encounter; 4]> {
         let position = self.character.position();
         let travel = self.bodies.longest_travel() + carried.unwrap_or_default().length();
-        let pinned = pins.iter().map(|pin| pin.body);
         let reach = self.size() + travel + if pins.is_empty() { 0.0 } else { self.longest_pin() };
 
         let mut found = SmallVec::<[Encounter; 4]>::new();
@@ -135,16 +143,15 @@ impl<F: Figure> Machines<'_, F> {
                 && self.filter.accepts(id, collider)
                 && is_new()
             {
-                let path = match (pinned.clone().position(|body| body == machine.body), carried) {
-                    (Some(pin), _) => {
-                        let start =
-                            (machine.pose.position - position) + machine.pose.rotation * pins[pin].place;
-                        SmallVec::from_slice(&[start])
-                    }
-                    (None, Some(carried)) => self.path_seen_by(&machine, carried),
-                    (None, None) => SmallVec::new(),
-                };
-                found.push(Encounter { machine, path, upward: 0.0 });
+                let mut path =
+                    carried.map(|carried| self.path_seen_by(&machine, carried)).unwrap_or_default();
+                let mut pinned_travel = None;
+                if let Some(pin) = pins.iter().find(|pin| pin.body == machine.body) {
+                    pinned_travel = Some(path.first().map_or(0.0, |start| start.length()));
+                    let start = (machine.pose.position - position) + machine.pose.rotation * pin.place;
+                    path = SmallVec::from_slice(&[start]);
+                }
+                found.push(Encounter { machine, path, upward: 0.0, pinned_travel });
             }
             ControlFlow::Continue(())
         });
@@ -179,10 +186,8 @@ impl<F: Figure> Machines<'_, F> {
         self.with_motion(path[0], &is_it, |motion| motion.glide(&path))
     }
 
-    /// A machine that has gone right through a pinned character, and on, lets go of it.
-    fn holds(&mut self, machine: BodyId, at: Vec3, push: Vec3) -> bool {
-        let is_it = |_: ColliderId, other: &Collider| other.body() == machine;
-        push.length() < self.longest_pin() || self.with_motion(at, &is_it, |motion| motion.touches_anything())
+    fn touches(&mut self, machine: BodyId, at: Vec3) -> bool {
+        self.with_motion(at, &|_, other| other.body() == machine, |motion| motion.touches_anything())
     }
 
     /// How it stands to the heavy bodies that may reach it in a step of `dt` seconds, in which none goes further than `travel`.

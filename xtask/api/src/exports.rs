@@ -2,18 +2,17 @@
 //! crate answers for its shape, so here it only has to stay at its path.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustdoc_types::{Attribute, Crate, Id, Item, ItemEnum, Visibility};
 
+use crate::rustdoc;
 use crate::workspace::Package;
 
 /// A line for each feature, each feature that it turns on, and each public path to an item of another crate.
 pub fn of(package: &Package, json: &Path) -> Result<BTreeSet<String>> {
-    let parse = || anyhow::Ok(serde_json::from_slice(&fs::read(json)?)?);
-    let library: Crate = parse().with_context(|| format!("cannot read {}", json.display()))?;
+    let library = rustdoc::read(json)?;
     let mut exports = BTreeSet::new();
     for (feature, implied) in &package.features {
         exports.insert(format!("the feature `{feature}`"));
@@ -46,6 +45,10 @@ fn collect(library: &Crate, module: &Id, path: &str, exports: &mut BTreeSet<Stri
     }
 }
 
-fn is_promised(item: &Item) -> bool {
-    item.visibility == Visibility::Public && !item.attrs.contains(&Attribute::Other("#[doc(hidden)]".into()))
+pub fn is_promised(item: &Item) -> bool {
+    item.visibility == Visibility::Public && !is_hidden(item)
+}
+
+pub fn is_hidden(item: &Item) -> bool {
+    item.attrs.contains(&Attribute::Other("#[doc(hidden)]".into()))
 }

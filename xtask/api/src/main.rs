@@ -1,7 +1,8 @@
-//! Checks that a program written against the release still compiles.
+//! Checks that a program written against the release still compiles, and that every function is tried with odd arguments.
 
 mod examples;
 mod exports;
+mod odd_arguments;
 mod rustdoc;
 mod workspace;
 
@@ -33,6 +34,13 @@ fn check() -> Result<()> {
     let release = today.at_commit(RELEASE)?;
     // The same packages as in CI's `docs` step, so that the two share a build.
     rustdoc::document(&today, ["--workspace", "--exclude=surefoot-playground"])?;
+    let untried = Vec::from_iter(odd_arguments::untried(&today)?);
+    ensure!(
+        untried.is_empty(),
+        "{} lacks these functions:\n  {}",
+        odd_arguments::TABLES,
+        untried.join("\n  ")
+    );
     rustdoc::document(&release, release.libraries().map(|library| format!("--package={}", library.name)))?;
 
     let mut breaks = Vec::new();

@@ -1,11 +1,12 @@
 //! Gets rustdoc's JSON. cargo-semver-checks could, but it would build the dependencies anew for each crate.
 
-use std::env;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use rustdoc_types::Crate;
 
 use crate::workspace::{Package, Workspace};
 use surefoot_chores::process::{cargo, run};
@@ -36,4 +37,9 @@ pub fn document(workspace: &Workspace, packages: impl IntoIterator<Item: AsRef<O
 
 pub fn json(workspace: &Workspace, library: &Package) -> PathBuf {
     workspace.target_directory.join("doc").join(library.name.replace('-', "_") + ".json")
+}
+
+pub fn read(json: &Path) -> Result<Crate> {
+    let parse = || anyhow::Ok(serde_json::from_slice(&fs::read(json)?)?);
+    parse().with_context(|| format!("cannot read {}", json.display()))
 }

@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use surefoot::scene::{LevelOptions, Scene, UpAxis};
 
-use crate::judge::{Fault, Tally};
+use crate::judge::{Fault, Tally, Twins};
 use crate::site::Site;
 use crate::trial::Trial;
 
@@ -45,6 +45,9 @@ struct Options {
     /// Stop after this many faults
     #[arg(long, default_value_t = 10)]
     max_faults: usize,
+    /// Write each fault as it was found, which is quicker
+    #[arg(long)]
+    no_shrink: bool,
     /// Where each fault is written, shrunk, as a scene file
     #[arg(long, value_name = "DIR", default_value = "target/soak")]
     out: PathBuf,
@@ -74,18 +77,19 @@ fn soak(options: &Options) -> Result<usize> {
         let site =
             (seed % 2 == 1 && !sites.is_empty()).then(|| &sites[(seed / 2 % sites.len() as u64) as usize]);
         let trial = generate::trial(seed, site);
-        if let Some(fault) = judge::play(&trial.scene()?, &mut tally)? {
-            report(seed, trial, fault, &options.out)?;
+        if let Some(fault) = judge::play(&trial.scene()?, Twins::With, &mut tally)? {
+            let (trial, fault) =
+                if options.no_shrink { (trial, fault) } else { shrink::shrink(trial, fault) };
+            report(seed, &trial, &fault, &options.out)?;
             faults += 1;
         }
         seed = seed.wrapping_add(1);
     }
-    println!("{tally} in {} trials; faults: {faults}", seed.wrapping_sub(options.seed));
+    println!("{tally}\n{} trials; faults: {faults}", seed.wrapping_sub(options.seed));
     Ok(faults)
 }
 
-fn report(seed: u64, trial: Trial<'_>, fault: Fault, folder: &Path) -> Result<()> {
-    let (trial, fault) = shrink::shrink(trial, fault);
+fn report(seed: u64, trial: &Trial<'_>, fault: &Fault, folder: &Path) -> Result<()> {
     let path = folder.join(format!("{seed}.toml"));
     fs::create_dir_all(folder)
         .and_then(|()| fs::write(&path, format!("# {fault}\n{trial}")))
@@ -97,11 +101,11 @@ fn report(seed: u64, trial: Trial<'_>, fault: Fault, folder: &Path) -> Result<()
 fn judge_files(paths: &[PathBuf]) -> Result<usize> {
     let (mut tally, mut faults) = (Tally::default(), 0);
     for path in paths {
-        if let Some(fault) = judge::play(&Scene::load(path)?, &mut tally)? {
+        if let Some(fault) = judge::play(&Scene::load(path)?, Twins::With, &mut tally)? {
             println!("{}: {fault}", path.display());
             faults += 1;
         }
     }
-    println!("{tally}; faults: {faults}");
+    println!("{tally}\nfaults: {faults}");
     Ok(faults)
 }

@@ -2,22 +2,27 @@ use std::fs;
 
 use surefoot::scene::Scene;
 
-use crate::judge::{self, Rule, Tally};
-use crate::trial::Event;
+use crate::judge::{self, Rule, Tally, Twins};
+use crate::trial::{Action, Event};
 use crate::{generate, shrink};
 
+const SEEDS: u64 = 12;
+
 fn verdict(scene: &Scene) -> Option<Rule> {
-    judge::play(scene, &mut Tally::default()).unwrap().map(|fault| fault.rule)
+    judge::play(scene, Twins::With, &mut Tally::default()).unwrap().map(|fault| fault.rule)
 }
 
 #[test]
-fn a_short_seeded_share_finds_nothing() {
+fn a_short_seeded_share_reaches_every_kind_and_mode_and_finds_nothing() {
     let mut tally = Tally::default();
-    for seed in 0..12 {
-        let fault = judge::play(&generate::trial(seed, None).scene().unwrap(), &mut tally).unwrap();
+    for seed in 0..SEEDS {
+        let fault =
+            judge::play(&generate::trial(seed, None).scene().unwrap(), Twins::With, &mut tally).unwrap();
         assert!(fault.is_none(), "seed {seed}: {fault:?}");
     }
-    assert!(tally.total() > 250_000, "{tally}");
+    assert_eq!((tally.kinds.0.len(), tally.modes.0.len()), (8, 7), "{tally}");
+    let Tally { in_company, ticks_of_bodies, ticks_after_restores, moves_on_trains, .. } = tally;
+    assert!([in_company, ticks_of_bodies, ticks_after_restores, moves_on_trains].iter().all(|&it| it > 500));
 }
 
 #[test]
@@ -70,7 +75,7 @@ fn the_judge_sees_every_other_fault() {
     let kinematic = |events: &[&str]| staged(WALL, "", events);
     assert_eq!(kinematic(&["tick = 30, teleport = [6, 0.92, 0]"]), Some(Rule::PassingThrough));
     assert_eq!(kinematic(&[WALK, "tick = 10, move = [0, 0, 0]"]), Some(Rule::Stall));
-    assert_eq!(kinematic(&["tick = 30, move = [0.001, 0, 0]"]), Some(Rule::Shaking));
+    assert_eq!(kinematic(&["tick = 30, move = [0.001, 0, 0]"]), Some(Rule::Creeping));
     assert_eq!(
         kinematic(&["tick = 0, teleport = [0, 3, 0]", "tick = 0, every = 1, move = [0, 0, 0]"]),
         Some(Rule::Hanging)
@@ -82,11 +87,59 @@ fn the_judge_sees_every_other_fault() {
 }
 
 #[test]
+fn the_judge_sees_walkers_and_characters_with_mass() {
+    let walker = |events: &[&str]| staged(WALL, "type = 'walker'", events);
+    assert_eq!([walker(&[WALK]), walker(&[WALK, "tick = 20, move = [0, 0, 0]"])], [None, Some(Rule::Stall)]);
+    for kind in ["type = 'motor'", "type = 'floating'"] {
+        assert_eq!(staged(WALL, kind, &[WALK]), None);
+        assert_eq!(staged(WALL, kind, &["tick = 30, teleport = [6, 1, 0]"]), Some(Rule::PassingThrough));
+        let jolts =
+            ["tick = 30, every = 2, velocity = [1, 0, 0]", "tick = 31, every = 2, velocity = [-1, 0, 0]"];
+        assert_eq!(staged(WALL, kind, &jolts), Some(Rule::Shaking));
+    }
+    let stuck = "type = 'motor', ground_acceleration = 0";
+    assert_eq!(staged(WALL, stuck, &[WALK]), Some(Rule::Stall));
+    assert_eq!(
+        staged(WALL, "type = 'motor'", &["tick = 0, teleport = [0, 3, 0]", "tick = 0, gravity_scale = 0"]),
+        Some(Rule::Hanging)
+    );
+}
+
+#[test]
+fn the_judge_sees_bodies_and_what_is_near_a_machine() {
+    let verdict_on = |body: &str, event: &str| {
+        let text = format!(
+            "ticks = 120
+             body = [{{ position = [0, -0.5, 0], shape.box = [20, 0.5, 20] }}, {{ name = 'it', {body} }}]
+             character = [{{ name = 'hero', position = [0, 1.12, 0] }}]
+             event = [{event}]"
+        );
+        verdict(&Scene::parse(&text, "staged").unwrap())
+    };
+    let ball = "type = 'dynamic', position = [3, 0.3, 0], shape.sphere = 0.3";
+    let to_ball = |action: &str| verdict_on(ball, &format!("{{ tick = 30, body = 'it', {action} }}"));
+    assert_eq!(to_ball("teleport = [3, -2, 0]"), Some(Rule::PassingThrough));
+    assert_eq!(to_ball("velocity = [9, 0, 0]"), Some(Rule::Speed));
+    assert_eq!(to_ball("every = 1, impulse = [30, 0, 0]"), Some(Rule::Speed));
+
+    let ferry = "type = 'kinematic', velocity = [1, 0, 0], shape.box = [9, 0.2, 9]";
+    assert_eq!(verdict_on(ferry, ""), None);
+    assert_eq!(
+        verdict_on(ferry, "{ tick = 30, character = 'hero', move = [0.001, 0, 0] }"),
+        Some(Rule::Creeping)
+    );
+    let held = "{ tick = 30, character = 'hero', walk = [0, 0, 3], move = [0, 0, 0] }";
+    assert_eq!(verdict_on(ferry, held), Some(Rule::Stall));
+}
+
+#[test]
 fn a_fault_is_shrunk_to_its_cause() {
     let mut trial = generate::trial(1, None);
+    trial.frame = surefoot::Pose::IDENTITY;
+    let action = Action::Plain("teleport = [0, 30, 0]".into());
     let target = trial.characters[0].name.clone();
-    trial.events.push(Event { tick: 300, target, keys: "teleport = [0, 30, 0]".into() });
-    let fault = judge::play(&trial.scene().unwrap(), &mut Tally::default()).unwrap().unwrap();
+    trial.events.push(Event { tick: 300, every: None, target, action });
+    let fault = judge::play(&trial.scene().unwrap(), Twins::With, &mut Tally::default()).unwrap().unwrap();
 
     let (small, fault) = shrink::shrink(trial, fault);
     assert_eq!(

@@ -71,7 +71,8 @@ impl Continuous {
     ) {
         self.find_strays(awake, solvers);
         let scene = Scene { dynamics, colliders, awake };
-        for stray in &self.strays {
+        for stray in self.strays.iter().filter(|stray| !solvers.overlaps.held.contains(&(stray.place as u32)))
+        {
             sweep_body(scene, stray, &[Group::Moving, Group::Characters], &mut self.stops);
         }
         self.stops.sort_unstable_by(Stop::order);

@@ -2,17 +2,19 @@
 //!
 //! Nothing stops a kinematic body, so a contact with one has no bound of its own. Where something else that cannot
 //! yield pushes back, it gets the force that moves and carries its island, and no more. Static contacts have no bound,
-//! and so they win.
+//! and so they win. So does a joint to the world, once it is strained or the kinematic body has sunk in.
 
 use smallvec::SmallVec;
 use surefoot_core::BodyId;
 use surefoot_math::{Vec3, max};
 
+use super::links::LinkEdge;
 use super::narrow_phase::{ContactEdge, NarrowPhase};
 use super::pair_frame::PairFrame;
 use super::scene::Scene;
 use crate::disjoint_sets::DisjointSets;
-use crate::solver::{StepContext, Support};
+use crate::link::Link;
+use crate::solver::{Source, StepContext, Support};
 use crate::tolerances::{CONTACT_MARGIN, HEAD_ON};
 
 /// A normal whose cosine to another is below this pushes back against it.
@@ -23,6 +25,8 @@ const ALIKE: f64 = 0.98;
 const WEIGHTS: f64 = 4.0;
 /// and accelerates it by this, in metres a second squared.
 const ACCELERATION: f64 = 10.0;
+/// A joint that bears this many times as much is being pulled apart.
+const STRAINS: f64 = 25.0;
 
 /// A contact with what cannot yield.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +49,8 @@ impl Wall {
 struct Load {
     mass: f64,
     weight: f64,
+    /// If joints hold it to what is not dynamic, the greatest force or torque on one that cannot break.
+    strain: Option<f64>,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +59,8 @@ pub(super) struct Overlaps {
     walls: Vec<Wall>,
     /// Of each island that a kinematic body touches, at its root.
     loads: Vec<Option<Load>>,
+    /// The places of the bodies that a joint holds against a kinematic one.
+    pub held: Vec<u32>,
 }
 
 fn is_deep(edge: &ContactEdge) -> bool {
@@ -64,17 +72,21 @@ impl Overlaps {
         &mut self,
         scene: Scene<'_>,
         narrow: &mut NarrowPhase,
+        links: &[LinkEdge],
         islands: &mut DisjointSets,
         context: &StepContext,
     ) {
+        self.held.clear();
         if narrow.edges.iter().any(is_deep) {
             self.share_push_out(scene, narrow);
         }
         if narrow.edges.iter().any(|edge| edge.support == Support::Kinematic) {
             self.weigh(scene, narrow, islands);
+            self.find_anchors(scene, links, islands);
             self.list_walls(narrow, islands);
             for walls in self.walls.chunk_by(|a, b| a.island == b.island) {
-                bound_island(scene, narrow, walls, self.loads[walls[0].island].unwrap_or_default(), context);
+                let load = self.loads[walls[0].island].unwrap_or_default();
+                bound_island(scene, narrow, (walls, load), &mut self.held, context);
             }
         }
     }
@@ -106,7 +118,23 @@ impl Overlaps {
         for place in 0..scene.awake.len() as u32 {
             if let Some(sum) = &mut self.loads[islands.root(place)] {
                 let own = load_of(scene, place);
-                *sum = Load { mass: sum.mass + own.mass, weight: sum.weight + own.weight };
+                *sum = Load { mass: sum.mass + own.mass, weight: sum.weight + own.weight, ..*sum };
+            }
+        }
+    }
+
+    fn find_anchors(&mut self, scene: Scene<'_>, links: &[LinkEdge], islands: &mut DisjointSets) {
+        for link in links {
+            let mut loose = link.places.into_iter().filter(|&place| scene.awake.is_dynamic(place));
+            if let (Source::Link(Link::Joint(id)), Some(place), None) =
+                (link.source, loose.next(), loose.next())
+                && let Some(load) = &mut self.loads[islands.root(place)]
+            {
+                let joint = &scene.dynamics.joints[id];
+                let can_break = joint.def().break_force.or(joint.def().break_torque).is_some();
+                let strain =
+                    if can_break { 0.0 } else { max(joint.force().length(), joint.torque().length()) };
+                load.strain = Some(max(strain, load.strain.unwrap_or_default()));
             }
         }
     }
@@ -135,17 +163,17 @@ fn load_of(scene: Scene<'_>, place: u32) -> Load {
     };
     let body = &scene.dynamics.bodies[scene.awake.ids[place as usize]];
     let weight = body.mass() * (scene.dynamics.gravity * body.gravity_scale).length() + body.force.length();
-    Load { mass: coarse(body.mass()), weight: coarse(weight) }
+    Load { mass: coarse(body.mass()), weight: coarse(weight), strain: None }
 }
 
 fn bound_island(
     scene: Scene<'_>,
     narrow: &mut NarrowPhase,
-    walls: &[Wall],
-    load: Load,
+    (walls, load): (&[Wall], Load),
+    held: &mut Vec<u32>,
     context: &StepContext,
 ) {
-    if walls.iter().all(|wall| wall.body == walls[0].body) {
+    if load.strain.is_none() && walls.iter().all(|wall| wall.body == walls[0].body) {
         return;
     }
     let mut distinct = SmallVec::<[Wall; 16]>::new();
@@ -155,9 +183,15 @@ fn bound_island(
         }
     }
     for own in walls.chunk_by(|a, b| a.place == b.place) {
-        let is_opposed =
-            |wall: &&Wall| wall.body.is_some() && distinct.iter().any(|other| other.opposes(wall, AGAINST));
-        for wall in own.iter().filter(is_opposed) {
+        for wall in own.iter().filter(|wall| wall.body.is_some()) {
+            let is_held = load.strain.is_some_and(|strain| {
+                strain > STRAINS * (load.weight + load.mass * ACCELERATION)
+                    || is_deep(&narrow.edges[wall.edge])
+            });
+            held.extend(is_held.then_some(wall.place));
+            if !is_held && !distinct.iter().any(|other| other.opposes(wall, AGAINST)) {
+                continue;
+            }
             let is_pinned = own.iter().any(|other| other.opposes(wall, HEAD_ON));
             let (edge, touch) = (&narrow.edges[wall.edge], &mut narrow.touches[wall.edge]);
             let contact = &mut narrow.contacts[edge.contact as usize];
@@ -169,7 +203,7 @@ fn bound_island(
                 .filter(|_| !is_deep(edge))
                 .map(|&point| frame.approach(touch.normal, point));
             let blow = approaches.fold(0.0, max) / context.dt * context.inverse_h;
-            let Load { mass, weight } = if is_pinned { load_of(scene, wall.place) } else { load };
+            let Load { mass, weight, .. } = if is_pinned { load_of(scene, wall.place) } else { load };
             touch.max_force = (mass * (blow + ACCELERATION) + weight * WEIGHTS) as f32;
             if is_pinned || is_deep(edge) {
                 touch.restitution = 0.0;

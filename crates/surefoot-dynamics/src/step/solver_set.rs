@@ -62,7 +62,7 @@ pub(super) struct SolverSet {
     is_held: Vec<bool>,
     /// Of the link in hand.
     axes: Axes,
-    overlaps: Overlaps,
+    pub overlaps: Overlaps,
     wedges: Wedges,
 }
 
@@ -71,7 +71,7 @@ impl SolverSet {
         self.order_by_key(scene, narrow);
         scene.dynamics.list_links(scene.awake, &self.by_key, &mut self.links);
         self.find_islands(scene, narrow);
-        self.overlaps.bound(scene, narrow, &mut self.islands, context);
+        self.overlaps.bound(scene, narrow, &self.links, &mut self.islands, context);
         self.wedges.mark(narrow, scene.awake.len());
         self.seat_bodies(scene, context);
         if scene.colliders.fluid_count() > 0 {

@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 use surefoot_collision::Mobility;
-use surefoot_collision::internal::{Source, SweepHit, Touch};
+use surefoot_collision::internal::{Proximity, Source, SweepHit, Touch};
 use surefoot_core::BodyId;
 use surefoot_math::{Vec3, max, min};
 
@@ -68,8 +68,7 @@ pub(crate) enum Moment {
 enum Obstacle {
     Fixed,
     Machine,
-    /// With its velocity in the world.
-    Loose(Vec3),
+    Loose,
 }
 
 impl<F: Figure> Motion<'_, F> {
@@ -80,12 +79,14 @@ impl<F: Figure> Motion<'_, F> {
             Mobility::Static => Obstacle::Fixed,
             Mobility::Kinematic if bodies.pose_before_step(source.body).is_some() => Obstacle::Machine,
             Mobility::Kinematic if bodies.velocity_at(source.body, place) == Vec3::ZERO => Obstacle::Fixed,
-            _ => Obstacle::Loose(bodies.velocity_at(source.body, place)),
+            _ => Obstacle::Loose,
         };
         let whole_way = self.to_local(displacement);
         let mut way = whole_way;
         for source in self.moving_bodies_along(way) {
-            if let Obstacle::Loose(velocity) = obstacle(&source) {
+            if obstacle(&source) == Obstacle::Loose {
+                let velocity =
+                    bodies.velocity_at(source.body, place + self.to_world(self.nearest_of(source.body)));
                 way = self.give_way_to(source.body, self.to_local(velocity * dt), way, now);
             }
         }
@@ -108,6 +109,14 @@ impl<F: Figure> Motion<'_, F> {
         }
         found.sort_unstable_by_key(|source| (self.colliders[source.collider].owner().key, source.body));
         found
+    }
+
+    /// The point of a gathered body that is nearest to the character's axis. The order of the pieces decides nothing.
+    fn nearest_of(&self, body: BodyId) -> Vec3 {
+        let pieces = self.near.pieces().iter().filter(|piece| piece.source.body == body);
+        let found = pieces.map(|piece| piece.convex.proximity(self.at, self.character.state.half_height));
+        let order = |near: &Proximity| (near.distance, near.point.to_array());
+        found.reduce(|a, b| if order(&b) < order(&a) { b } else { a }).map_or(self.at, |near| near.point)
     }
 
     /// `way`, less what would take the character into a body that goes by `travel` meanwhile. That never pushes it back.

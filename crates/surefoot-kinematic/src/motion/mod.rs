@@ -78,6 +78,8 @@ pub(crate) struct Motion<'a, F> {
     /// Whether it holds on or swims, and so does not follow a floor that falls away.
     is_afloat: bool,
     snap_distance: f64,
+    /// Whether it may have been put where it is, and so leaves whatever it overlaps at once.
+    is_arriving: bool,
 
     at: Vec3,
     footing: Option<Footing>,
@@ -121,6 +123,7 @@ impl<'a, F: Figure> Motion<'a, F> {
             may_push: false,
             is_afloat: false,
             snap_distance: 0.0,
+            is_arriving: true,
             at: Vec3::ZERO,
             footing: None,
             unproven_rise: 0.0,
@@ -139,7 +142,7 @@ impl<'a, F: Figure> Motion<'a, F> {
     pub fn make_move(
         &mut self,
         request: &Move,
-        inertia: Inertia,
+        (inertia, is_arriving): (Inertia, bool),
         shoved: Option<&'a Shoved>,
     ) -> Result<MoveReport> {
         let (settings, ground) = (&self.character.settings, self.character.ground());
@@ -152,7 +155,7 @@ impl<'a, F: Figure> Motion<'a, F> {
             self.wish.y = 0.0;
         }
         self.may_climb = request.stairs && settings.step_height > 0.0;
-        self.may_push = request.push;
+        (self.may_push, self.is_arriving) = (request.push, is_arriving);
         shoved.inspect(|shoved| self.take_in(shoved));
 
         let carry = request.orders.as_ref().and_then(|orders| self.obey(orders, inertia, &mut momentum));

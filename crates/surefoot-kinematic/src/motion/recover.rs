@@ -8,14 +8,14 @@ use surefoot_collision::internal::{Source, Touch, least_slack, nearest_clear};
 use surefoot_collision::{Mobility, Plane};
 use surefoot_math::{Vec3, max, min};
 
-use super::{Figure, Motion};
+use super::{Figure, Motion, PARTING_SPEED};
 use crate::{Bodies, Character};
 
 /// Planes are tangents, so a deep or a curved overlap takes a few rounds.
 const MAX_ROUNDS: usize = 8;
 /// A push may be this many times as long as the overlap is deep, as out of a corner of 6°. Planes that are more
 /// nearly parallel leave no room, rather than squirt the character out sideways.
-pub(super) const MAX_LEVERAGE: f64 = 20.0;
+const MAX_LEVERAGE: f64 = 20.0;
 /// Where there is no room, an overlap this much deeper than the least possible is left alone, so the character rests.
 const SQUEEZE_ALLOWANCE: f64 = 1.02;
 
@@ -85,11 +85,32 @@ impl<F: Figure> Motion<'_, F> {
         depth > self.character.skin() + self.tolerances().graze
     }
 
+    /// Bodies that have moved into it put it out no faster than they could shove it.
+    fn longest_recovery(&mut self) -> f64 {
+        if self.is_arriving {
+            return f64::MAX;
+        }
+        let Self { character, bodies, frame_velocity, .. } = *self;
+        let has_moved = |touch: &Touch| bodies.pose_before_step(touch.source.body).is_some();
+        let reach = |touch: &Touch| {
+            let closing = bodies.velocity_at(touch.source.body, character.position()) - frame_velocity;
+            if has_moved(touch) {
+                (closing.length() + PARTING_SPEED) * bodies.last_dt()
+            } else {
+                MAX_LEVERAGE * -touch.gap
+            }
+        };
+        let mut touches = self.near.touches(self.at, -self.tolerances().overlap());
+        touches.retain(|touch| Self::is_pushed_by(character, bodies, &touch.source));
+        if touches.iter().any(has_moved) { touches.iter().map(reach).fold(0.0, max) } else { f64::MAX }
+    }
+
     /// Returns the depth of the overlap that it had no room to undo.
     pub(super) fn push_out(&mut self) -> f64 {
+        let mut left = self.longest_recovery();
         for _ in 0..MAX_ROUNDS {
             let Some(depth) = self.overlaps().solid else { return 0.0 };
-            let longest = min(MAX_LEVERAGE * depth, self.near.mover.girth());
+            let longest = min(min(MAX_LEVERAGE * depth, self.near.mover.girth()), left);
             let mut touches = self.near.touches(self.at, longest);
             touches.retain(|touch| Self::is_pushed_by(self.character, self.bodies, &touch.source));
             self.near.drop_hidden(&mut touches, |front, behind| is_static(front) || !is_static(behind));
@@ -98,6 +119,7 @@ impl<F: Figure> Motion<'_, F> {
                 break;
             }
             self.at += push;
+            left = max(left - push.length(), 0.0);
         }
         self.overlaps().solid.unwrap_or_default()
     }

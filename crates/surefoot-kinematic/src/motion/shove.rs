@@ -9,10 +9,12 @@ use surefoot_collision::internal::{Touch, nearest_clear};
 use surefoot_core::BodyId;
 use surefoot_math::Vec3;
 
-use super::recover::MAX_LEVERAGE;
 use super::slide::{Leg, Planes, Slide, slid};
 use super::{Figure, MAX_TURNS, Motion};
 use crate::Contact;
+
+/// A shove goes at most this many times as far as the machine, as out of a wedge of 20°. A narrower one crushes.
+const MAX_LEVERAGE: f64 = 3.0;
 
 /// A slide without friction, to which floors and walls are all the same.
 struct Glide {

@@ -81,7 +81,10 @@ impl<F: Figure> Motion<'_, F> {
         let margin = skin + 0.25 * self.character.state.radius;
         let is_ladder =
             |touch: &Touch| colliders[touch.source.collider].def().layers & orders.climb_layers != 0;
-        let touch = self.walls_within(self.at, margin).into_iter().find(is_ladder)?;
+        // The top edge of a ladder that ends flush with the floor is part of that floor.
+        let floor = self.footing.map(|it| (it.normal, it.point.dot(it.normal) + self.tolerances().graze));
+        let stands_out = |touch: &Touch| floor.is_none_or(|(up, level)| touch.point.dot(up) > level);
+        let touch = self.walls_within(self.at, margin).into_iter().filter(stands_out).find(is_ladder)?;
         let is_faced = self.is_face(|source| *source == touch.source, touch.normal);
 
         let higher =

@@ -2,7 +2,7 @@
 
 use surefoot::{Quat, Vec3};
 
-use super::{Author, ROOM, text};
+use super::{Author, LADDERS, ROOM, text};
 
 const BOX_FACES: &str = "[[0, 1, 3], [0, 3, 2], [4, 6, 7], [4, 7, 5], [0, 4, 5], [0, 5, 1], \
                          [2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 5, 7], [1, 7, 3]]";
@@ -35,7 +35,8 @@ fn block(half: Vec3, form: Form) -> String {
 impl Author<'_> {
     pub(super) fn build_room(&mut self) {
         self.add_body("room", Vec3::Y * ROOM, Quat::IDENTITY, &block(Vec3::splat(ROOM), Form::Mesh));
-        let features: [fn(&mut Self); 9] = [
+        let features: [fn(&mut Self); 10] = [
+            Self::add_tower,
             Self::add_stairs,
             Self::add_wedge,
             Self::add_sliver,
@@ -96,6 +97,15 @@ impl Author<'_> {
         // Some hang low enough to be ceilings.
         let highest = self.dice.pick([0.3, 0.3, 2.4]);
         self.scatter("block", &shape, highest);
+    }
+
+    /// To climb, or to mantle onto.
+    fn add_tower(&mut self) {
+        let (half, layers) =
+            (self.dice.within([0.3, 0.4, 0.3], [1.5, 2.0, 1.5]), self.dice.pick([1, 1 | LADDERS]));
+        let keys = format!("layers = {layers}, {}", block(half, self.dice.pick(FORMS)));
+        let (center, rotation) = (self.dice.place(half.y, half.y), self.dice.lean(0.1));
+        self.add_body("tower", center, rotation, &keys);
     }
 
     fn add_convex(&mut self) {

@@ -22,7 +22,7 @@ impl Solid {
         distance_support_map_support_map(&Pose::IDENTITY, &Seen(self, origin), &Seen(other, origin))
     }
 
-    fn furthest(&self, way: Vec3) -> Vec3 {
+    pub fn furthest(&self, way: Vec3) -> Vec3 {
         let of = |points: &[Vec3]| {
             points.iter().copied().max_by(|a, b| (*a - *b).dot(way).total_cmp(&0.0)).unwrap_or_default()
         };

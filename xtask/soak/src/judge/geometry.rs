@@ -1,7 +1,8 @@
 //! All that is static in a world, as solids that the judge can measure.
 
+use surefoot::math::min;
 use surefoot::{
-    Aabb, Collider, ColliderId, HeightField, Mobility, Pose, ShapeKind, Vec3, View, Voxel, VoxelGrid,
+    Aabb, Collider, ColliderId, HeightField, Mobility, Pose, Shape, ShapeKind, Vec3, View, Voxel, VoxelGrid,
 };
 
 use super::solid::Solid;
@@ -10,7 +11,11 @@ use super::solid::Solid;
 pub struct Geometry {
     tree: Node,
     voxels: Vec<ColliderId>,
-    /// Below this there is nothing to meet.
+    /// The judge measures from here, so that being far out costs it no precision.
+    origin: Vec3,
+    /// Against gravity.
+    pub up: Vec3,
+    /// Below this height there is nothing to meet.
     pub bottom: f64,
 }
 
@@ -21,18 +26,32 @@ enum Node {
 
 impl Geometry {
     pub fn of(world: &View) -> Self {
-        let (mut solids, mut voxels, mut all) = (Vec::new(), Vec::new(), Aabb::EMPTY);
+        let first = world.colliders().iter().next();
+        let origin = first.map_or(Vec3::ZERO, |(_, collider)| collider.pose().position.map(f64::round));
+        let (mut solids, mut voxels, up) = (Vec::new(), Vec::new(), -world.gravity().normalize_or_zero());
         for (id, collider) in world.colliders().iter() {
-            if collider.owner().mobility == Mobility::Static
-                && !collider.def().sensor
-                && !collider.def().one_way
-            {
-                solids.extend(solids_of(collider).into_iter().map(|solid| (solid.bounds(), solid)));
+            if collider.owner().mobility == Mobility::Static && is_solid(collider) {
+                let Pose { position, rotation } = collider.pose();
+                let own = solids_of(Pose::new(position - origin, rotation), collider.shape());
+                solids.extend(own.into_iter().map(|solid| (solid.bounds(), solid)));
                 voxels.extend(matches!(collider.shape().kind(), ShapeKind::Voxels(_)).then_some(id));
-                all = all.union(&collider.bounds());
             }
         }
-        Self { tree: Node::over(solids).1, voxels, bottom: all.min.y }
+        let bottom = solids.iter().map(|(_, solid)| solid.furthest(-up).dot(up)).fold(f64::MAX, min);
+        Self { tree: Node::over(solids).1, voxels, origin, up, bottom }
+    }
+
+    /// A point of the world, as the judge measures it.
+    pub fn point(&self, point: Vec3) -> Vec3 {
+        point - self.origin
+    }
+
+    pub fn pose(&self, pose: Pose) -> Pose {
+        Pose::new(self.point(pose.position), pose.rotation)
+    }
+
+    pub fn bounds(&self, collider: &Collider) -> Aabb {
+        Aabb::new(self.point(collider.bounds().min), self.point(collider.bounds().max))
     }
 
     /// Whether any point of a segment is nearer than `limit` to anything.
@@ -40,12 +59,8 @@ impl Geometry {
         self.any(world, Aabb::of_points(segment).grown(limit), |solid| solid.is_within(segment, limit))
     }
 
-    /// The same for a solid.
-    pub fn is_near(&self, world: &View, own: &Solid, limit: f64) -> bool {
-        self.any(world, own.bounds().grown(limit), |solid| own.distance_to(solid) < limit)
-    }
-
-    fn any(&self, world: &View, region: Aabb, test: impl Fn(&Solid) -> bool) -> bool {
+    /// Whether any solid in a region passes a test.
+    pub fn any(&self, world: &View, region: Aabb, test: impl Fn(&Solid) -> bool) -> bool {
         self.tree.any(&region, &test)
             || self
                 .voxels_in(world, region)
@@ -54,14 +69,14 @@ impl Geometry {
 
     /// The grids whose bounds meet a region.
     pub fn voxels_in<'a>(
-        &self,
+        &'a self,
         world: &'a View,
         region: Aabb,
     ) -> impl Iterator<Item = (Pose, &'a VoxelGrid)> {
         let colliders = self.voxels.iter().filter_map(|&id| world.collider(id).ok());
         colliders.filter_map(move |collider| match collider.shape().kind() {
-            ShapeKind::Voxels(grid) if collider.bounds().intersects(&region) => {
-                Some((collider.pose(), &**grid))
+            ShapeKind::Voxels(grid) if self.bounds(collider).intersects(&region) => {
+                Some((self.pose(collider.pose()), &**grid))
             }
             _ => None,
         })
@@ -94,12 +109,15 @@ impl Node {
     }
 }
 
-fn solids_of(collider: &Collider) -> Vec<Solid> {
-    let pose = collider.pose();
+pub fn is_solid(collider: &Collider) -> bool {
+    !collider.def().sensor && !collider.def().one_way && collider.def().fluid.is_none()
+}
+
+pub fn solids_of(pose: Pose, shape: &Shape) -> Vec<Solid> {
     let faces = |vertices: &[Vec3], triangles: &[[u32; 3]]| -> Vec<[Vec3; 3]> {
         triangles.iter().map(|face| face.map(|corner| pose * vertices[corner as usize])).collect()
     };
-    match *collider.shape().kind() {
+    match *shape.kind() {
         ShapeKind::Sphere { radius, .. } => vec![Solid::Capsule([pose.position; 2], radius)],
         ShapeKind::Capsule { radius, half_height, .. } => {
             vec![Solid::Capsule([-half_height, half_height].map(|height| pose * (Vec3::Y * height)), radius)]

@@ -1,123 +1,105 @@
-//! What a character may not do in a tick.
+//! What a kinematic character may not do in a tick.
 
-use std::fmt::{self, Display};
+use std::ops::Deref;
 
 use surefoot::math::{cos, max};
 use surefoot::scene::CharacterKind;
-use surefoot::{CharacterShape, MovementMode, SlopeSpeed, Vec3, View};
+use surefoot::{CharacterSettings, CharacterShape, MovementMode, SlopeSpeed, Vec3, WalkerSettings};
 
-use super::sighting::Figure;
-use super::{Geometry, Memory, Sighting};
+use super::Rule;
+use super::figure::Figure;
+use super::tick::{self, JUMP_SPEED, LEVERAGE, LIFT, STILL};
 
 /// A figure may be this deep in static geometry, in metres.
-const OVERLAP: f64 = 1e-3;
-/// A shorter move, in metres, is none.
-const STILL: f64 = 1e-4;
-/// A way that comes this near a surface, in metres, crosses it.
-const CROSSING: f64 = 1e-6;
-/// A way is open if it is clear when raised by this much, in metres, off the floor that it follows.
-const LIFT: f64 = 0.01;
-/// A walker has shed any speed of its own after this many seconds on the ground without input.
-const BRAKING_TIME: f64 = 1.0;
+pub const OVERLAP: f64 = 1e-3;
 /// Whatever has held a figure up for this many seconds is ground.
 const LONGEST_HANG: f64 = 0.5;
-/// No character's motor, legs and weight together accelerate it by more, in metres a second squared.
-const THRUST: f64 = 150.0;
-/// No jump is faster, in metres a second.
-const JUMP_SPEED: f64 = 7.0;
-/// A press is kept for a tenth of a second, and the push that follows takes no longer.
-const JUMP_DELAY: f64 = 0.2;
-/// The solver undoes an overlap no faster, in metres a second.
-const PUSH_OUT_SPEED: f64 = 3.0;
+/// Characters that overlap draw apart no faster, in metres a second.
+const PARTING_SPEED: f64 = 3.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    Finite,
-    Overlap,
-    PassingThrough,
-    Stall,
-    Shaking,
-    Hanging,
-    Speed,
+/// Times are in seconds.
+#[derive(Clone, Copy, Default)]
+pub struct Memory {
+    /// How long it has had no input, with nothing touching it.
+    left_alone: f64,
+    /// How long it has been in the air without moving.
+    hanging: f64,
+    /// The greatest speed that its input, its company, a slide or an ability may have left a walker.
+    top_speed: f64,
 }
 
-impl Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Finite => "has a number that is not finite",
-            Self::Overlap => "overlaps static geometry",
-            Self::PassingThrough => "passes through static geometry",
-            Self::Stall => "stalls with the way open",
-            Self::Shaking => "shakes at rest",
-            Self::Hanging => "hangs in the air",
-            Self::Speed => "has speed from nowhere",
+pub struct Tick<'a> {
+    tick: &'a tick::Tick<'a>,
+    figure: Figure,
+    settings: &'a CharacterSettings,
+    walker: Option<&'a WalkerSettings>,
+}
+
+impl<'a> Deref for Tick<'a> {
+    type Target = tick::Tick<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.tick
+    }
+}
+
+impl<'a> Tick<'a> {
+    pub fn of(tick: &'a tick::Tick<'a>) -> Option<Self> {
+        let id = tick.world.character_of(tick.after.body)?;
+        let walker = (tick.after.kind == Some(CharacterKind::Walker)).then(|| tick.world.controller(id).ok());
+        let walker = walker.flatten().map(|controller| controller.walker().settings());
+        Some(Self {
+            tick,
+            figure: tick.after.figure?,
+            settings: tick.world.character(id).ok()?.settings(),
+            walker,
         })
     }
-}
 
-/// One tick of one character.
-pub(super) struct Tick<'a> {
-    /// As the tick left it.
-    pub world: &'a View,
-    pub geometry: &'a Geometry,
-    pub dt: f64,
-    pub before: &'a Sighting,
-    pub after: &'a Sighting,
-    pub memory: Memory,
-}
-
-impl Tick<'_> {
     pub fn broken_rule(&self) -> Option<Rule> {
-        if !self.after.position.is_finite() || !self.after.velocity.is_finite() {
-            return Some(Rule::Finite);
-        }
-        let Some((old, new)) = self.before.figure.zip(self.after.figure) else {
-            return self.body_gains_speed().then_some(Rule::Speed);
-        };
-        let rule = if self.is_within(&new, self.after.position, -OVERLAP) {
-            Rule::Overlap
-        } else if self.passes_through(&new) {
-            Rule::PassingThrough
-        } else if !self.is_undisturbed() {
-            return None;
-        } else if self.stalls(&old) {
-            Rule::Stall
-        } else if self.shakes(&new) {
-            Rule::Shaking
-        } else if self.memory.hanging > LONGEST_HANG {
-            Rule::Hanging
-        } else if self.figure_is_thrown(&new) && !self.is_recovering(&old) {
-            Rule::Speed
+        if self.is_within(&self.figure, self.after.position, -OVERLAP) {
+            Some(Rule::Overlap)
+        } else if !self.is_settled() {
+            None
+        } else if self.stalls() {
+            Some(Rule::Stall)
+        } else if self.creeps() {
+            Some(Rule::Creeping)
+        } else if self.memory.kinematic.hanging > LONGEST_HANG {
+            Some(Rule::Hanging)
         } else {
-            return None;
-        };
-        // It was made inside something, or voxels were put around it. There may be no room to get out.
-        (!self.is_within(&old, self.before.position, -OVERLAP)).then_some(rule)
-    }
-
-    pub fn remembered(&self) -> Memory {
-        let Self { memory, after, dt, .. } = self;
-        let count = |time: f64, goes_on: bool| if goes_on { time + dt } else { 0.0 };
-        let is_grounded = after.is_grounded();
-        let slide = if after.mode == MovementMode::Slide { self.fall() } else { 0.0 };
-        Memory {
-            left_alone: count(memory.left_alone, self.is_idle() && self.is_undisturbed()),
-            on_ground: count(memory.on_ground, is_grounded),
-            in_air: count(memory.in_air, !is_grounded),
-            hanging: count(
-                memory.hanging,
-                !is_grounded && self.is_idle() && self.made().length() < STILL * dt,
-            ),
-            jump_due: if after.input.jump { JUMP_DELAY } else { memory.jump_due - dt },
-            top_speed: max(
-                max(memory.top_speed, slide),
-                after.input.walk.length() + self.company().unwrap_or(0.0),
-            ),
+            (self.is_thrown() && !self.is_recovering()).then_some(Rule::Speed)
         }
     }
 
-    fn made(&self) -> Vec3 {
-        self.after.position - self.before.position
+    pub fn remember(&self) -> Memory {
+        let (memory, after) = (&self.memory.kinematic, self.after);
+        let is_falling = matches!(after.mode, MovementMode::Air | MovementMode::Slide | MovementMode::Wall);
+        let given = match after.mode {
+            MovementMode::Ground | MovementMode::Air if !after.input.jump => 0.0,
+            MovementMode::Slide => self.fall(),
+            _ => JUMP_SPEED,
+        };
+        let braking = self.walker.filter(|_| after.ground.is_some()).map_or(0.0, |it| it.ground_acceleration);
+        let gained = after.input.walk.length() + self.company().unwrap_or(0.0) + given;
+        let is_alone = || {
+            !self.neighbours(1).any(|mover| mover.is_driven)
+                && !self.is_touched(&self.figure, self.before.position, self.figure.skin + LIFT)
+        };
+        let is_on_own_ground = || self.ride() == (Vec3::ZERO, 0.0) || self.is_clear_of_level();
+        Memory {
+            left_alone: self.count(
+                memory.left_alone,
+                self.is_idle()
+                    && self.is_settled()
+                    && (self.company().is_none() || is_alone() && is_on_own_ground()),
+            ),
+            hanging: self.count(
+                memory.hanging,
+                is_falling && self.is_idle() && self.made().length() < STILL * self.dt,
+            ),
+            top_speed: max(memory.top_speed - 0.5 * braking * self.dt, gained),
+        }
     }
 
     /// The most speed that gravity can have given it.
@@ -125,96 +107,100 @@ impl Tick<'_> {
         self.world.gravity().length() * (self.memory.in_air + self.dt)
     }
 
-    fn company(&self) -> Option<f64> {
-        self.before.company.into_iter().chain(self.after.company).reduce(max)
+    /// Whether its move was no recovery from an arrival or a change of stance.
+    fn is_settled(&self) -> bool {
+        !self.is_arriving() && self.before.figure == self.after.figure
     }
 
-    fn is_idle(&self) -> bool {
-        self.after.input.walk == Vec3::ZERO && !self.after.input.jump
+    /// Whether nothing static scrapes a rider off.
+    fn is_clear_of_level(&self) -> bool {
+        !self.is_within(&self.figure, self.after.position, self.figure.skin + LIFT + self.ride().0.length())
     }
 
-    /// Whether all that it did was its own move through geometry that stood still. The first may be a recovery.
-    fn is_undisturbed(&self) -> bool {
-        let size = |seen: &Sighting| seen.figure.map(|figure| (figure.half_height, figure.radius));
-        self.world.tick() > 1
-            && self.company().is_none()
-            && size(self.before) == size(self.after)
-            && self.before.voxels == self.after.voxels
+    /// The level part of the move that it should make on foot. A walker's follows from its velocity.
+    fn asked(&self) -> Vec3 {
+        let wanted = self.after.input.walk * self.dt;
+        self.walker.map_or(wanted, |walker| {
+            let last = self.before.velocity.across(self.up()) * self.dt;
+            last + (wanted - last).clamp_length(walker.ground_acceleration * self.dt * self.dt)
+        })
     }
 
-    fn is_within(&self, figure: &Figure, center: Vec3, gap: f64) -> bool {
-        figure.is_within((self.geometry, self.world), center, gap)
+    /// That move laid along its floor, if it is on foot throughout.
+    fn way(&self) -> Option<Vec3> {
+        let (floor, _) = self.before.ground.zip(self.after.ground)?;
+        let (asked, up) = (self.asked(), self.up());
+        let way = asked - up * (asked.dot(floor.normal) / up.dot(floor.normal));
+        let is_cut = self.settings.slope_speed == SlopeSpeed::AlongSurface;
+        let is_on_foot = [self.before, self.after].iter().all(|seen| seen.mode == MovementMode::Ground);
+        (is_on_foot && asked.length() > STILL)
+            .then(|| if is_cut { way.clamp_length(asked.length()) } else { way })
     }
 
-    /// A long move may slide around a corner, so a straight line through one is let off if a bent one is clear.
-    fn passes_through(&self, figure: &Figure) -> bool {
-        let (from, to) = (self.before.position, self.after.position);
-        let is_barred = |from: Vec3, to: Vec3| self.geometry.is_within(self.world, [from, to], CROSSING);
-        let offsets =
-            (0..125).map(|i| Vec3::from([i % 5, i / 5 % 5, i / 25].map(|index| f64::from(index - 2))));
-        let mut bends = offsets.map(|offset| from.lerp(to, 0.5) + offset * (0.25 * from.distance(to)));
-        from.distance(to) > figure.radius
-            && is_barred(from, to)
-            && bends.all(|bend| is_barred(from, bend) || is_barred(bend, to))
-    }
-
-    /// Only the plain host loop asks for a move that the judge can know.
-    fn stalls(&self, figure: &Figure) -> bool {
-        let (Some(floor), CharacterKind::Kinematic) = (figure.ground_normal, self.after.kind) else {
-            return false;
-        };
-        let asked = self.after.input.walk * self.dt;
-        let mut way = asked.with_y(-asked.dot(floor) / floor.y);
-        if figure.settings.slope_speed == SlopeSpeed::AlongSurface {
-            way = way.clamp_length(asked.length());
-        }
-        let falls_short = asked.length() > STILL && self.made().dot(asked) < 0.5 * way.dot(asked);
-        falls_short && self.after.is_grounded() && self.is_open(figure, way)
+    fn stalls(&self) -> bool {
+        let Some(way) = self.way() else { return false };
+        let (asked, (ride, turn)) = (self.asked(), self.ride());
+        let slack = turn * (self.figure.radius + way.length()) * asked.length();
+        let falls_short = self.stride().dot(asked) + slack < 0.5 * way.dot(asked);
+        let loses_speed =
+            self.walker.is_some() && self.after.velocity.dot(asked) * self.dt < 0.5 * asked.dot(asked);
+        (falls_short || loses_speed)
+            && self.is_open(way)
+            && (falls_short || self.is_open(self.stride()))
+            && (ride == Vec3::ZERO || self.is_clear_of_level())
     }
 
     /// Of all that the figure touches, the lift takes it this far only from floors. Its round foot adds a little.
-    fn is_open(&self, figure: &Figure, way: Vec3) -> bool {
-        let skin = figure.settings.skin;
-        let curve = skin + if figure.shape == CharacterShape::Capsule { figure.radius } else { 0.0 };
-        let room = skin + LIFT * cos(figure.settings.max_slope_angle) + LIFT * LIFT / (2.0 * curve);
-        let samples = (way.length() / LIFT).ceil();
-        let mut places =
-            (1..=samples as u32).map(|sample| self.before.position + way * (f64::from(sample) / samples));
+    fn is_open(&self, way: Vec3) -> bool {
+        let samples = (way.length() / LIFT).ceil() as u32;
+        let (figure, up) = (&self.figure, self.up());
+        let curve = figure.skin + if figure.shape == CharacterShape::Capsule { figure.radius } else { 0.0 };
+        let room = figure.skin + LIFT * cos(self.settings.max_slope_angle) + LIFT * LIFT / (2.0 * curve);
+        let is_near =
+            |place: Vec3, gap: f64| self.is_within(figure, place, gap) || self.is_touched(figure, place, gap);
         // A slope may bend away from its tangent, and lead into a wall that the tangent passes over.
-        let keeps_to_floor = |place: Vec3| way.y == 0.0 || self.is_within(figure, place, skin + LIFT);
-        places.all(|place| !self.is_within(figure, place + Vec3::Y * LIFT, room) && keeps_to_floor(place))
+        let keeps_to_floor = |place: Vec3| way.dot(up).abs() < 1e-9 || is_near(place, figure.skin + LIFT);
+        let mut places =
+            (1..=samples).map(|sample| self.before.position + way * (f64::from(sample) / f64::from(samples)));
+        places.all(|place| !is_near(place + up * LIFT, room) && keeps_to_floor(place))
+            && !self.is_touched(figure, self.before.position + up * LIFT, room)
     }
 
     /// The judge does not see a script's `launch`, but only a rise that ends in the air or under a ceiling.
-    fn may_have_jumped(&self, figure: &Figure) -> bool {
-        let raised = self.after.position + Vec3::Y * LIFT;
-        let is_under_ceiling = || self.is_within(figure, raised, figure.settings.skin - OVERLAP);
-        self.made().y > 0.0 && (!self.after.is_grounded() || is_under_ceiling())
+    fn may_have_jumped(&self) -> bool {
+        let (raised, gap) = (self.after.position + self.up() * LIFT, self.figure.skin - OVERLAP);
+        let is_under_ceiling =
+            || self.is_within(&self.figure, raised, gap) || self.is_touched(&self.figure, raised, gap);
+        self.stride().dot(self.up()) > 0.0 && (self.after.ground.is_none() || is_under_ceiling())
     }
 
-    fn shakes(&self, figure: &Figure) -> bool {
-        let wait = if self.after.kind == CharacterKind::Walker { BRAKING_TIME } else { 1.5 * self.dt };
-        let is_at_rest = self.is_idle() && self.memory.left_alone > wait && self.memory.on_ground > wait;
-        is_at_rest && self.made().length() > STILL && !self.may_have_jumped(figure)
+    fn creeps(&self) -> bool {
+        let Memory { left_alone, top_speed, .. } = self.remembered.kinematic;
+        let braking_time = self.walker.map_or(0.0, |walker| 1.0 + top_speed / walker.ground_acceleration);
+        let wait = braking_time + 2.5 * self.dt;
+        let slack = self.ride().1 * (self.figure.radius + self.figure.skin);
+        left_alone > wait
+            && self.remembered.on_ground > wait
+            && self.stride().length() > STILL + slack
+            && !self.may_have_jumped()
     }
 
     /// A slide may turn a fall sideways, and slipping back off a bank may add as much again as was asked for.
-    fn figure_is_thrown(&self, figure: &Figure) -> bool {
-        let (walk, memory) = (self.after.input.walk.length(), self.remembered());
-        let own = if self.after.kind == CharacterKind::Walker { memory.top_speed } else { walk };
-        let excess = (self.made().with_y(0.0).length() - STILL) / self.dt - (2.0 * own + self.fall());
+    fn is_thrown(&self) -> bool {
+        let company = self.company().map_or(0.0, |speed| speed + PARTING_SPEED);
+        let own = if self.walker.is_some() {
+            self.remembered.kinematic.top_speed
+        } else {
+            self.after.input.walk.length()
+        };
+        let speed = (self.made().across(self.up()).length() - STILL) / self.dt;
+        let excess = speed - (2.0 * own + LEVERAGE * company + self.fall());
         excess > JUMP_SPEED
-            || (excess > 0.0 && memory.on_ground > 1.5 * self.dt && !self.may_have_jumped(figure))
+            || (excess > 0.0 && self.remembered.on_ground > 1.5 * self.dt && !self.may_have_jumped())
     }
 
     /// After a deep overlap, getting its whole skin clear can take another move.
-    fn is_recovering(&self, figure: &Figure) -> bool {
-        self.is_within(figure, self.before.position, figure.settings.skin - OVERLAP)
-    }
-
-    fn body_gains_speed(&self) -> bool {
-        let jump = if self.remembered().jump_due > 0.0 { JUMP_SPEED } else { 0.0 };
-        let allowed = THRUST * self.dt + jump + PUSH_OUT_SPEED + 2.0 * self.company().unwrap_or(0.0);
-        self.after.velocity.length() > self.before.velocity.length() + allowed
+    fn is_recovering(&self) -> bool {
+        self.is_within(&self.figure, self.before.position, self.figure.skin - OVERLAP)
     }
 }

@@ -1,94 +1,71 @@
-//! Plays a scene, and holds each tick of each character to the rules.
+//! Plays a scene, and holds each tick of each character and each body to the rules.
 
+mod fault;
+mod figure;
 mod flat;
 mod geometry;
-mod rules;
+mod kinematic;
+mod massive;
+mod restore;
 mod sighting;
 mod solid;
-
-use std::fmt::{self, Display};
+mod tally;
+mod tick;
+mod train;
 
 use anyhow::Result;
-use surefoot::Vec3;
-use surefoot::scene::{CharacterKind, Runner, Scene};
+use surefoot::scene::{Runner, Scene};
 
+pub use self::fault::{Fault, Rule};
 use self::geometry::Geometry;
-pub use self::rules::Rule;
-use self::rules::Tick;
-use self::sighting::{Memory, Sighting};
+use self::restore::Restore;
+use self::sighting::Moment;
+pub use self::tally::Tally;
+use self::tick::{Memory, Tick};
+use self::train::Train;
 
-/// A character that has fallen this far below everything, in metres, is no longer judged or counted.
+/// What has fallen this far below everything, in metres, is no longer judged or counted.
 const ABYSS: f64 = 3.0;
 
-#[derive(Debug)]
-pub struct Fault {
-    pub rule: Rule,
-    pub tick: u64,
-    name: String,
-    from: Vec3,
-    to: Vec3,
+/// Whether parts of the scene are also played from a restore, and on a train.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Twins {
+    With,
+    Without,
 }
 
-impl Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rule, tick, name, from, to } = self;
-        write!(f, "tick {tick}: {name} {rule}, going from {from:.4} to {to:.4}")
-    }
-}
-
-/// The moves judged, by the kind of character.
-#[derive(Default)]
-pub struct Tally {
-    kinematic: u64,
-    motor: u64,
-    floating: u64,
-}
-
-impl Tally {
-    pub fn total(&self) -> u64 {
-        self.kinematic + self.motor + self.floating
-    }
-
-    fn count(&mut self, kind: CharacterKind) {
-        *match kind {
-            CharacterKind::Motor => &mut self.motor,
-            CharacterKind::Floating => &mut self.floating,
-            _ => &mut self.kinematic,
-        } += 1;
-    }
-}
-
-impl Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kinematic, motor, floating } = self;
-        write!(f, "{} moves ({kinematic} kinematic, {motor} motor, {floating} floating)", self.total())
-    }
-}
-
-/// Returns the first fault. The scene's characters must all be there from the start, with +y up.
-pub fn play(scene: &Scene, tally: &mut Tally) -> Result<Option<Fault>> {
+/// Returns the first fault. The scene's objects must all be there from the start, and its characters' `up` against gravity.
+pub fn play(scene: &Scene, twins: Twins, tally: &mut Tally) -> Result<Option<Fault>> {
     let mut runner = Runner::new(scene)?;
     let geometry = Geometry::of(runner.world());
-    let mut records: Vec<_> =
-        Sighting::of_all(&runner, &geometry).map(|seen| (seen, Memory::default())).collect();
-    while !runner.is_finished() && records.iter().any(|(seen, _)| seen.position.y > geometry.bottom - ABYSS) {
+    let mut twins =
+        if twins == Twins::With { Some((Restore::new(&runner), Train::new(scene)?)) } else { None };
+    let mut before = Moment::of(&runner, &geometry, None);
+    let mut memories = vec![Memory::default(); before.sightings.len()];
+    let mut is_anyone_left = true;
+    while !runner.is_finished() && is_anyone_left {
         runner.tick()?;
-        for (number, (after, (before, memory))) in
-            Sighting::of_all(&runner, &geometry).zip(&mut records).enumerate()
-        {
-            if before.position.y > geometry.bottom - ABYSS {
-                tally.count(after.kind);
-                let (world, dt) = (runner.world(), scene.dt());
-                let tick = Tick { world, geometry: &geometry, dt, before, after: &after, memory: *memory };
-                if let Some(rule) = tick.broken_rule() {
-                    let name = runner.characters().nth(number).map_or("", |actor| actor.name).to_owned();
-                    let (from, to) = (before.position, after.position);
-                    return Ok(Some(Fault { rule, tick: runner.ticks_played() - 1, name, from, to }));
-                }
-                *memory = tick.remembered();
+        let (after, world, dt) = (Moment::of(&runner, &geometry, Some(&before)), runner.world(), scene.dt());
+        is_anyone_left = false;
+        for ((old, new), memory) in before.sightings.iter().zip(&after.sightings).zip(&mut memories) {
+            if old.position.dot(geometry.up) < geometry.bottom - ABYSS {
+                continue;
             }
-            *before = after;
+            is_anyone_left |= new.kind.is_some() || before.sightings[0].kind.is_none();
+            tally.count(new);
+            let tick = Tick::new((world, &geometry, dt), [&before, &after], [old, new]).with_memory(*memory);
+            if let Some(rule) = tick.broken_rule() {
+                let detail = format!("going from {:.4} to {:.4}", old.position, new.position);
+                return Ok(Some(Fault::new(rule, &runner, Some(new.body), detail)));
+            }
+            *memory = tick.remembered;
         }
+        if let Some((restore, train)) = &mut twins
+            && let Some(fault) = restore.check(&runner, tally)?.or(train.check(&runner, &geometry, tally)?)
+        {
+            return Ok(Some(fault));
+        }
+        before = after;
     }
     Ok(None)
 }

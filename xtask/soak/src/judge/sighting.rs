@@ -1,117 +1,159 @@
-//! What the judge sees of a character between two ticks, and what it remembers.
+//! What the judge sees between two ticks.
 
 use surefoot::math::max;
 use surefoot::scene::{Actor, CharacterKind, Input, Runner};
-use surefoot::{
-    Aabb, BodyType, CharacterSettings, CharacterShape, Collider, MovementMode, Pose, StateHash, Vec3, View,
-};
+use surefoot::{Aabb, BodyId, BodyType, ColliderId, Ground, MovementMode, Pose, Shape, StateHash, Vec3};
 
-use super::Geometry;
-use super::solid::Solid;
+use super::figure::Figure;
+use super::geometry::{Geometry, is_solid};
 
-/// What is further off than this and a tick's travel, in metres, has no bearing on a character.
+/// What is further off than this and a tick's travel, in metres, has no bearing on a character or a body.
 const SURROUNDINGS: f64 = 0.75;
+/// A joint whose anchors are further apart, in metres, is being forced.
+const STRETCH: f64 = 0.005;
+
+pub struct Moment {
+    pub movers: Vec<Mover>,
+    /// The characters, and then the dynamic bodies.
+    pub sightings: Vec<Sighting>,
+}
+
+/// A collider that is not static.
+pub struct Mover {
+    pub id: ColliderId,
+    pub body: BodyId,
+    pub pose: Pose,
+    pub shape: Shape,
+    pub bounds: Aabb,
+    /// That of its fastest point, now or over the last tick.
+    pub speed: f64,
+    /// Whether it is a character that has input.
+    pub is_driven: bool,
+    pub is_machine: bool,
+    /// Whether a joint of its body has been pulled apart.
+    pub is_strained: bool,
+}
 
 pub struct Sighting {
-    pub kind: CharacterKind,
+    pub body: BodyId,
+    /// A plain body has no kind, and no figure.
+    pub kind: Option<CharacterKind>,
+    pub figure: Option<Figure>,
     pub input: Input,
     pub mode: MovementMode,
+    /// Of its centre.
     pub position: Vec3,
-    /// Zero for a kinematic character.
+    /// A walker's is over its ground, and a raw character's is zero.
     pub velocity: Vec3,
-    pub figure: Option<Figure>,
-    /// The greatest speed among the bodies near it that are not static, if there are any.
+    /// How far its surface is from its centre at most, and how fast its spin moves that.
+    pub radius: f64,
+    pub rim_speed: f64,
+    pub ground: Option<Ground>,
+    /// The movers near it that it collides with.
+    pub neighbours: Vec<usize>,
+    /// The greatest speed among them.
     pub company: Option<f64>,
+    pub is_near_water: bool,
     pub voxels: Vec<StateHash>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Figure {
-    pub shape: CharacterShape,
-    pub half_height: f64,
-    pub radius: f64,
-    pub settings: CharacterSettings,
-    pub ground_normal: Option<Vec3>,
+pub fn is_idle(input: Input) -> bool {
+    input.walk == Vec3::ZERO && !input.jump
 }
 
-impl Figure {
-    /// Whether anything static is less than `gap` from it. A negative one is a depth.
-    pub fn is_within(&self, (geometry, world): (&Geometry, &View), center: Vec3, gap: f64) -> bool {
-        // A flat figure has no core, so a depth is measured from a smaller one.
-        let (pose, inset) = (Pose::at(center), max(-2.0 * gap, 0.0));
-        let (radius, half_height) = (self.radius - inset, self.half_height + self.radius - inset);
-        let solid = match self.shape {
-            CharacterShape::Cylinder => Solid::Cylinder { pose, radius, half_height },
-            CharacterShape::Box => Solid::Cuboid(pose, Vec3::new(radius, half_height, radius)),
-            _ => {
-                let core = [-self.half_height, self.half_height].map(|height| center + Vec3::Y * height);
-                return geometry.is_within(world, core, self.radius + gap);
+impl Moment {
+    pub fn of(runner: &Runner, geometry: &Geometry, last: Option<&Self>) -> Self {
+        let (world, actors) = (runner.world(), Vec::from_iter(runner.characters()));
+        let actor = |id: BodyId| actors.iter().find(|actor| actor.body == id);
+        let (mut movers, mut waters) = (Vec::new(), Vec::new());
+        for (id, collider) in world.colliders().iter() {
+            waters.extend(collider.def().fluid.as_ref().map(|_| geometry.bounds(collider)));
+            let body = world.body(collider.body()).expect("a collider has a body");
+            if body.body_type() == BodyType::Static || !is_solid(collider) {
+                continue;
             }
-        };
-        geometry.is_near(world, &solid, gap + inset)
+            let (pose, bounds) = (geometry.pose(collider.pose()), geometry.bounds(collider));
+            let spin = body.angular_velocity().length() * bounds.half_extents().length();
+            let was = last.map_or(pose, |last| last.movers[movers.len()].pose);
+            let made = pose.position.distance(was.position) / runner.scene().dt();
+            let input = actor(collider.body()).map(|actor| actor.input).unwrap_or_default();
+            let speed = max(body.velocity_at(collider.bounds().center()).length(), made) + spin;
+            let is_machine = body.body_type() == BodyType::Kinematic && !body.is_character();
+            let mut joints = body.joints().flat_map(|id| world.read_joint(id));
+            let is_strained = joints.any(|joint| joint.anchor.distance(joint.other_anchor) > STRETCH);
+            let (body, shape) = (collider.body(), collider.shape().clone());
+            movers.push(Mover {
+                id,
+                body,
+                pose,
+                shape,
+                bounds,
+                speed,
+                is_driven: !is_idle(input),
+                is_machine,
+                is_strained,
+            });
+        }
+        let loose =
+            world.bodies().filter(|(id, body)| body.body_type() == BodyType::Dynamic && actor(*id).is_none());
+        let subjects =
+            actors.iter().map(|actor| (actor.body, Some(actor))).chain(loose.map(|(id, _)| (id, None)));
+        let sight = |(id, actor)| Sighting::of(id, actor, runner, geometry, (&movers, &waters));
+        Self { sightings: subjects.map(sight).collect(), movers }
     }
-}
 
-/// Times are in seconds.
-#[derive(Clone, Copy, Default)]
-pub struct Memory {
-    /// How long it has had no input, with nothing changing around it.
-    pub left_alone: f64,
-    /// How long it has stood on the ground, or been off it.
-    pub on_ground: f64,
-    pub in_air: f64,
-    /// How long it has been in the air without moving.
-    pub hanging: f64,
-    /// How much longer a press of the jump button may still become a push.
-    pub jump_due: f64,
-    /// The greatest speed that its input or its company has had, or that a slide may have left it.
-    pub top_speed: f64,
+    /// The pose of a collider, unless it is static.
+    pub fn pose_of(&self, collider: ColliderId) -> Option<Pose> {
+        self.movers.iter().find(|mover| mover.id == collider).map(|mover| mover.pose)
+    }
 }
 
 impl Sighting {
-    /// It is known only of a kinematic character.
-    pub fn is_grounded(&self) -> bool {
-        self.figure.is_some_and(|figure| figure.ground_normal.is_some())
-    }
-
-    pub fn of_all<'a>(runner: &'a Runner, geometry: &'a Geometry) -> impl Iterator<Item = Self> + 'a {
-        let world: &View = runner.world();
-        let movers = world.bodies().filter(|(_, body)| body.body_type() != BodyType::Static);
-        let movers: Vec<_> =
-            movers.flat_map(|(_, body)| body.colliders()).flat_map(|&id| world.collider(id)).collect();
-        runner.characters().map(move |actor| Self::of(&actor, runner, geometry, &movers))
-    }
-
-    fn of(actor: &Actor<'_>, runner: &Runner, geometry: &Geometry, movers: &[&Collider]) -> Self {
+    fn of(
+        id: BodyId,
+        actor: Option<&Actor<'_>>,
+        runner: &Runner,
+        geometry: &Geometry,
+        (movers, waters): (&[Mover], &[Aabb]),
+    ) -> Self {
         let (world, dt) = (runner.world(), runner.scene().dt());
-        let (own, others): (Vec<&Collider>, Vec<_>) =
-            movers.iter().partition(|mover| mover.body() == actor.body);
-        let velocity = world.body(actor.body).map_or(Vec3::ZERO, |body| body.velocity());
-        let reach = SURROUNDINGS + (velocity.length() + actor.input.walk.length()) * dt;
-        let near = own.iter().fold(Aabb::EMPTY, |all, collider| all.union(&collider.bounds())).grown(reach);
+        let (body, input) =
+            (world.body(id).expect("it was listed"), actor.map(|it| it.input).unwrap_or_default());
+        let own = || movers.iter().filter(|mover| mover.body == id);
+        let bounds = own().fold(Aabb::EMPTY, |all, mover| all.union(&mover.bounds));
+        let speed = own().map(|mover| mover.speed).fold(input.walk.length(), max);
+        let near = bounds.grown(SURROUNDINGS + speed * dt);
 
-        let company = others.into_iter().filter(|other| own[0].collides_with(other)).filter_map(|other| {
-            let body = world.body(other.body()).ok()?;
-            let speed = body.velocity().length()
-                + body.angular_velocity().length() * other.bounds().half_extents().length();
-            other.bounds().grown(speed * dt).intersects(&near).then_some(speed)
-        });
-        let character = world.character_of(actor.body).and_then(|id| world.character(id).ok());
+        let collider = |mover: &Mover| world.collider(mover.id).expect("it was listed");
+        let is_neighbour = |other: &Mover| {
+            other.body != id
+                && world.body(other.body).is_ok_and(|body| body.is_enabled())
+                && other.bounds.grown(other.speed * dt).intersects(&near)
+                && own().any(|own| collider(own).collides_with(collider(other)))
+        };
+        let neighbours = Vec::from_iter((0..movers.len()).filter(|&index| is_neighbour(&movers[index])));
+        let radius = bounds.half_extents().length();
         Self {
-            kind: actor.kind,
-            input: actor.input,
-            mode: actor.mode,
-            position: actor.position,
-            velocity,
-            figure: character.map(|character| Figure {
-                shape: character.shape(),
-                half_height: character.stance().0,
-                radius: character.stance().1,
-                settings: *character.settings(),
-                ground_normal: character.ground().map(|ground| ground.normal),
+            body: id,
+            kind: actor.map(|actor| actor.kind),
+            figure: actor.and_then(|_| Figure::of(world, id)),
+            input,
+            mode: actor.map_or(MovementMode::Air, |actor| actor.mode),
+            position: geometry.point(actor.map_or(body.center_of_mass(), |actor| actor.position)),
+            velocity: world.character_of(id).map_or(body.velocity(), |id| {
+                world.controller(id).map_or(Vec3::ZERO, |controller| controller.walker().velocity())
             }),
-            company: company.reduce(max),
+            radius,
+            rim_speed: body.angular_velocity().length() * radius,
+            ground: actor.and_then(|_| world.character_status(id).ok()?.ground),
+            company: neighbours.iter().map(|&index| movers[index].speed).reduce(max),
+            neighbours,
+            is_near_water: waters.iter().any(|water| water.intersects(&near)),
             voxels: geometry.voxels_in(world, near).map(|(_, grid)| surefoot::hash(grid)).collect(),
         }
+    }
+
+    pub fn is_kinematic(&self) -> bool {
+        matches!(self.kind, Some(CharacterKind::Kinematic | CharacterKind::Walker))
     }
 }

@@ -34,6 +34,24 @@ impl Solid {
         }
     }
 
+    /// What is more than a small depth under its surface. For a hull that holds only at its corners.
+    pub fn inset(self, depth: f64) -> Self {
+        match self {
+            Self::Triangle(_) => self,
+            Self::Capsule(ends, radius) => Self::Capsule(ends, radius - depth),
+            Self::Cuboid(pose, half) => Self::Cuboid(pose, half - Vec3::splat(depth)),
+            Self::Cylinder { pose, radius, half_height } => {
+                Self::Cylinder { pose, radius: radius - depth, half_height: half_height - depth }
+            }
+            Self::Hull(faces) => {
+                let corners = faces.as_flattened();
+                let center = corners.iter().fold(Vec3::ZERO, |sum, &it| sum + it) / corners.len() as f64;
+                let inward = |corner: Vec3| corner + (center - corner).clamp_length(2.0 * depth);
+                Self::Hull(faces.iter().map(|face| face.map(inward)).collect())
+            }
+        }
+    }
+
     /// Zero inside.
     fn distance(&self, point: Vec3) -> f64 {
         match *self {

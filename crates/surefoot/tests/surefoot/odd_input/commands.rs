@@ -1,6 +1,6 @@
 //! What changes a world.
 
-use surefoot::{JointChange, JointMotor, JumpTiming, VoxelChunk};
+use surefoot::{DecomposeOptions, JointChange, JointMotor, JumpTiming, VoxelChunk};
 
 use super::{Arguments, try_calls};
 use crate::hero::*;
@@ -10,6 +10,8 @@ impl Arguments<'_> {
         let def =
             ColliderDef::new(Shape::sphere(0.3)?).at(self.vector(Vec3::ZERO)).with_rotation(self.rotation());
         let def = def.with_friction(self.number(0.5)).with_restitution(self.number(0.5));
+        let def = def.with_material_index(self.whole(0) as u16).with_rolling_resistance(self.number(0.1));
+        let def = def.with_layers(self.whole(1)).with_mask(self.whole(1)).with_user_data(self.whole(0));
         Ok(def.with_density(self.number(500.0)).with_surface_velocity(self.vector(Vec3::X)))
     }
 
@@ -65,19 +67,22 @@ impl Arguments<'_> {
     }
 
     fn floating_settings(&self) -> FloatingSettings {
-        let mut it = FloatingSettings::default().with_jump_timing(self.jump_timing());
-        let sizes =
-            [&mut it.radius, &mut it.torso_spacing, &mut it.leg_length, &mut it.leg_reach, &mut it.mass];
-        let forces = [
-            &mut it.walk_force,
-            &mut it.air_force,
-            &mut it.leg_force,
-            &mut it.jump_force,
-            &mut it.turn_torque,
-        ];
-        let others = [&mut it.upright_torque, &mut it.leg_gain, &mut it.max_slope_angle, &mut it.jump_speed];
-        sizes.into_iter().chain(forces).chain(others).for_each(|field| *field = self.number(*field));
-        it
+        FloatingSettings::default()
+            .with_jump_timing(self.jump_timing())
+            .with_radius(self.number(0.4))
+            .with_torso_spacing(self.number(0.5))
+            .with_leg_length(self.number(0.5))
+            .with_leg_reach(self.number(0.3))
+            .with_leg_gain(self.number(12.0))
+            .with_mass(self.number(80.0))
+            .with_walk_force(self.number(2400.0))
+            .with_air_force(self.number(480.0))
+            .with_leg_force(self.number(6000.0))
+            .with_jump_force(self.number(4e4))
+            .with_jump_speed(self.number(5.2))
+            .with_turn_torque(self.number(500.0))
+            .with_upright_torque(self.number(2e4))
+            .with_max_slope_angle(self.number(0.8))
     }
 
     fn row(&self, make: fn(BodyId, Vec3) -> ConstraintDef) -> ConstraintDef {
@@ -114,6 +119,16 @@ fn shapes() {
         drop_in(world, BodyDef::fixed(), VoxelGrid::new(odd.number(1.0)).and_then(|mut grid| {
             grid.edit(&VoxelEdit::Cell(odd.cell(), Voxel::Solid(0))).map(|_| Shape::voxels(grid))
         }));
+        drop_in(world, BodyDef::fixed(), Shape::mesh(triangle(odd), [[0, 1, 2]]).and_then(|mesh| mesh.scaled(odd.vector([2.0; 3]))));
+        drop_in(world, BodyDef::dynamic(), Shape::hull([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z])?.scaled(odd.vector([2.0; 3])));
+        drop_in(world, BodyDef::dynamic(), CharacterShape::Cylinder.sized(odd.number(0.3), odd.number(0.3)));
+        drop_in(world, BodyDef::fixed(), Shape::height_field_with_materials(odd.number(1.0), 2, [0.0; 4], [odd.whole(1) as u16]));
+        {
+            let options = DecomposeOptions::default().with_max_hulls(odd.whole(2) as u32).with_resolution(odd.whole(8) as u32);
+            let faces = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+            let mesh = Shape::mesh([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z], faces)?;
+            mesh.decompose(options.with_concavity(odd.number(0.1))).map(|hulls| hulls.len())
+        };
         world.edit_voxels(odd.collider(), VoxelEdit::Box(odd.cell(), odd.cell(), Voxel::Empty));
         world.edit_voxels(odd.collider(), VoxelEdit::Chunk(odd.cell(), VoxelChunk::from_fn(|_| Voxel::Solid(1))));
     }
@@ -130,12 +145,15 @@ fn bodies() {
                 .with_velocity(odd.vector(Vec3::X))
                 .with_angular_velocity(odd.vector(Vec3::X))
                 .with_mass(odd.number(1.0))
+                .with_center_of_mass(odd.vector(Vec3::ZERO))
                 .with_linear_damping(odd.number(0.1))
                 .with_angular_damping(odd.number(0.1))
                 .with_gravity_scale(odd.number(1.0))
                 .with_shape(Shape::sphere(0.3)?),
         );
         world.destroy_body(odd.body());
+        world.destroy_object(odd.body());
+        world.set_ignored(odd.body(), [odd.platform()]);
         world.set_object_state(odd.body(), surefoot::BodyState::default().with_pose(odd.pose()).with_velocity(odd.vector(Vec3::X)).with_angular_velocity(odd.vector(Vec3::X)));
         world.set_hit_boxes(odd.body(), [surefoot::HitBox::new(0, Shape::sphere(0.1)?, odd.pose())]);
         world.teleport_body(odd.body(), odd.pose());
@@ -237,6 +255,18 @@ fn controllers() {
         world.remove_controller(odd.character());
         world.set_input(odd.floating(), held(odd));
         world.remove_motor(odd.body());
+        {
+            let ball = world.bodies().find(|(_, body)| body.is_character()).unwrap().0;
+            Ok(world.set_motor(odd.id(ball, BodyId::from_bits), Motor::default()).is_ok())
+        };
+        {
+            let (id, speed, mut world) = (odd.character(), odd.number(3.0), World::from(&world.snapshot()));
+            world.set_controller(id, Controller::default())?;
+            world.set_move_options(id, Move::default().with_mask(odd.whole(1)).without_collider(odd.collider()))?;
+            world.edit_controller(id, |controller| controller.walker_mut().force_jump(speed))?;
+            super::play_on(&mut world);
+            Ok((world.input(id)?, *world.controller(id)?, world.last_move(id).cloned()))
+        };
         world.character_status(odd.character());
         world.set_character_shape(odd.character(), CharacterShape::Cylinder);
         world.set_contact_settings(

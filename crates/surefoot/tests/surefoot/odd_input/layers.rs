@@ -1,9 +1,9 @@
 //! What works without a world.
 
-use surefoot::scene::{Input, Level, LevelOptions, Runner, Scene};
+use surefoot::scene::{Input, Level, LevelOptions, Runner, Scene, Spawn};
 use surefoot::{
-    Aabb, Character, JumpInput, JumpTimer, Mobility, MotorBody, MotorGround, NoBodies, Owner, Plane,
-    VoxelChunk, clip_mover_velocity, math, motor_acceleration, solve_mover,
+    Aabb, Character, Dynamics, Floating, JumpInput, JumpTimer, Mat3, Mobility, MotorBody, MotorGround,
+    NoBodies, Owner, Plane, Ride, VoxelChunk, clip_mover_velocity, math, motor_acceleration, solve_mover,
 };
 
 use super::{Arguments, try_calls};
@@ -41,7 +41,7 @@ fn single_layers() {
         VoxelChunk::default().set(odd.cell(), Voxel::Solid(0)).map(|()| VoxelChunk::default().get(odd.cell()));
         {
             let mut colliders = world.colliders().clone();
-            colliders.insert(Owner::default().with_pose(odd.pose()), odd.collider_def()?)?;
+            colliders.insert(Owner::new(odd.body(), Mobility::Static).with_pose(odd.pose()), odd.collider_def()?)?;
             colliders.set_body_pose(odd.collider(), odd.pose())?;
             colliders.set_mobility(odd.collider(), Mobility::Kinematic)?;
             colliders.set_enabled(odd.collider(), false)?;
@@ -57,6 +57,19 @@ fn single_layers() {
             let mut character = Character::new(CharacterDef::default())?;
             character.set_state(odd.character_state())?;
             character.move_by(world.colliders(), &NoBodies, Vec3::Z)
+        };
+        {
+            let mut character = Character::new(CharacterDef::default())?.with_body(odd.body());
+            character.teleport(odd.vector([0.0, REST, 1.0]))?;
+            character.set_stance_among(world.colliders(), &NoBodies, odd.number(0.3), odd.number(0.3))?;
+            character.move_by(world.colliders(), &NoBodies, -Vec3::Y)?;
+            let ride = Ride::new(odd.pose(), odd.pose(), odd.number(DT));
+            character.plan_carry(world.colliders(), &NoBodies, ride, |_| false)
+        };
+        Dynamics::check_step(odd.number(DT), odd.whole(4) as u32);
+        {
+            let (mut dynamics, colliders) = (world.dynamics().clone(), world.colliders());
+            Floating::clone(world.floating(odd.floating())?).prepare_step(&mut dynamics, colliders, odd.number(DT))
         };
         {
             let mut walker = odd.walker()?;
@@ -107,6 +120,7 @@ fn scenes_and_levels() {
         Ok(Level::from_bytes(b"v 0 0 0\nv 9 0 0\nv 0 0 9\nf 1 2 3", LevelOptions::default().with_scale(odd.number(1.0)))
             .ok()
             .map(|level| (level.area(), Scene::from_level(&level, "level", [("hero", Default::default(), odd.vector(Vec3::Y))]).is_ok())));
+        Ok(Spawn::at(world.colliders(), &odd.character_def(), odd.vector([-1.5, 0.0, 1.5])));
         {
             let mut runner = Runner::new(&scene).unwrap();
             runner.set_input("hero", Some(Input::default().with_walk(odd.vector(Vec3::X)).with_facing(odd.number(0.0))))?;
@@ -125,6 +139,10 @@ fn arithmetic() {
             let turns = [Quat::from_axis_angle(a, x), Quat::from_scaled_axis(a), Quat::from_rotation_arc(a, b), p.rotation.slerp(q.rotation, x)];
             let vectors = (a.clamp_length(x), a.across(b), a.tangents(), p.rotation.to_scaled_axis(), p.to_local(a));
             let numbers = (math::clamp(x, a.y, b.y), math::sin_cos(x), math::tan(x), math::acos(x), math::atan2(x, a.y), p.rotation.twist_angle(a));
+            let about_axes = [Quat::from_rotation_x(x), Quat::from_rotation_y(x), Quat::from_rotation_z(x)];
+            let matrices = (Mat3::from_columns(a, b, a), Mat3::from_diagonal(a), Mat3::outer(a, b).transpose_mul(a));
+            let boxes = (Aabb::around(a, b).grown(x), Aabb::of_points([a, b]).swept(Vec3::new(x, x, x)));
+            std::hint::black_box((about_axes, matrices, boxes, math::min(x, a.y), math::max(x, a.y), math::sin(x), math::cos(x)));
             std::hint::black_box((turns, vectors, numbers, p.lerp(q, x), p.relative_to(q), Aabb::new(a, b).transformed(p)));
             Ok(())
         };

@@ -1,8 +1,10 @@
 //! Every public function that takes a number or an id, with each argument in turn made odd, and then all at once.
-//! The answer must be an error that changes nothing, or a sound result.
+//! The answer must be an error that changes nothing, or a sound result. `cargo xtask api` names any that are missing.
 
 mod commands;
 mod layers;
+mod mechanisms;
+mod networking;
 mod reads;
 
 use std::cell::Cell;
@@ -55,6 +57,11 @@ impl Odd {
 
     fn integer(&self, plausible: i64) -> i64 {
         self.or(plausible, ODD_INTEGERS[self.round % ODD_INTEGERS.len()])
+    }
+
+    /// A key, a tick, a mask or a count.
+    fn whole(&self, plausible: i64) -> u64 {
+        self.integer(plausible) as u64
     }
 
     /// Odd in its height, and then in all its coordinates.

@@ -31,6 +31,14 @@ fn queries() {
         world.nearest_point(odd.vector([0.0, 3.0, 0.0]), odd.number(5.0), all());
         world.cast_mover(odd.mover(), odd.vector(-Vec3::Y), all());
         world.collide_mover(odd.mover(), odd.number(0.5), all());
+        world.colliders().cast_shape_mover(&Shape::cuboid([0.2; 3])?, odd.pose(), odd.vector(-Vec3::Y), all());
+        world.colliders().collide_shape_mover(&Shape::cylinder(0.2, 0.2)?, odd.pose(), odd.number(0.5), all());
+        {
+            let (mut hits, bodies, colliders) = (Vec::new(), [odd.body()], [odd.collider()]);
+            let filter = all().without_body(odd.platform()).without_bodies(&bodies).without_colliders(&colliders);
+            let accepts = filter.accepts(odd.collider(), world.colliders().iter().next().unwrap().1);
+            world.colliders().cast_rays(&[(odd.vector(Vec3::Y), odd.vector(-Vec3::Y))], &mut hits, filter).map(|()| (hits, accepts))
+        };
         world.predict_move(odd.character(), &odd.character_state(), odd.vector(Vec3::X));
         world.predict_carry(odd.character(), &odd.character_state(), Ride::new(odd.pose(), odd.pose(), odd.number(DT)));
         sphere_ground_contact(world.dynamics(), world.colliders(), odd.body(), odd.number(0.3), &odd.motor_config()?);
@@ -43,6 +51,12 @@ fn queries() {
 fn lookups() {
     try_calls! { |world, odd|
         world.body(odd.body()).map(|body| body.pose());
+        world.body(odd.body()).map(|body| {
+            // These are arithmetic, which passes a NaN on.
+            std::hint::black_box((body.velocity_at(odd.vector(Vec3::X)), body.inverse_mass_at(odd.vector(Vec3::X), odd.vector(Vec3::Y))));
+        });
+        world.ignored(odd.body()).map(<[_]>::len);
+        Ok((world.motor(odd.body()).is_ok(), world.colliders().try_get(odd.collider()).is_some()));
         world.collider(odd.collider()).map(|collider| collider.pose());
         world.constraint(odd.constraint()).map(|row| row.force());
         world.joint(odd.joint()).map(|joint| joint.motor_force());
@@ -56,7 +70,7 @@ fn lookups() {
         Ok((world.character_of(odd.body()), world.floating_of(odd.body()), world.sensor_visitors(odd.collider()).count()));
         Ok(world.step_constraint_force(odd.integer(0) as usize));
         Ok(world.colliders().iter().map(|(_, collider)| match collider.shape().kind() {
-            ShapeKind::Mesh(mesh) => Voxel::Solid(mesh.material(odd.integer(0) as u32)),
+            ShapeKind::Mesh(mesh) if mesh.corners(odd.integer(0) as u32).is_some() => Voxel::Solid(mesh.material(odd.integer(0) as u32)),
             ShapeKind::HeightField(field) => Voxel::Solid(field.material(odd.cell().map(|i| i as u32)[..2].try_into().unwrap())),
             ShapeKind::Voxels(grid) => grid.get(odd.cell()),
             _ => Voxel::Empty,
