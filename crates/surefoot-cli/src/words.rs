@@ -20,6 +20,5 @@ pub fn point(point: impl Into<surefoot::Vec3>) -> String {
 
 /// Escapes what would break a line or steer a terminal. Names and paths can hold anything.
 pub fn one_line(text: impl Display) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.to_string().chars().map(escape).collect()
+    surefoot::scene::internal::one_line(&text.to_string())
 }

@@ -22,6 +22,7 @@ mod controller;
 mod machines;
 mod momentum;
 mod motion;
+mod plan;
 mod report;
 mod request;
 mod settings;

@@ -245,6 +245,12 @@ impl Character {
         self.contact.yields_to_mass.is_some_and(outweighs)
     }
 
+    /// Whether a dynamic body holds its own against it: its ground does, and what it yields to.
+    #[inline]
+    pub(crate) fn is_firm(&self, bodies: &dyn Bodies, body: BodyId) -> bool {
+        self.ground().is_some_and(|ground| ground.body == body) || self.yields_to(bodies, body)
+    }
+
     /// A one-way platform catches a fall, whatever body it is on.
     fn is_shoved_by(&self, bodies: &dyn Bodies, collider: &Collider) -> bool {
         collider.owner().mobility == Mobility::Kinematic
@@ -254,9 +260,8 @@ impl Character {
 
     /// Whether a shove stops at a collider.
     fn is_backed_by(&self, bodies: &dyn Bodies, collider: &Collider) -> bool {
-        let stands_on_it = || self.ground().is_some_and(|ground| ground.body == collider.body());
         match collider.owner().mobility {
-            Mobility::Dynamic => stands_on_it() || self.yields_to(bodies, collider.body()),
+            Mobility::Dynamic => self.is_firm(bodies, collider.body()),
             mobility => mobility != Mobility::Character,
         }
     }

@@ -44,7 +44,7 @@ pub use trace::TraceLine;
 /// For a binding whose language has plain objects: it reads them with the keys of a scene file.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::level::{decode, excerpt};
+    pub use crate::level::{decode, excerpt, one_line};
     pub use crate::read::shape::selection;
     pub use crate::read::{Fault, FromValue, Node, Table, Value};
     pub use crate::run::direct::*;

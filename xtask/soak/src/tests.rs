@@ -97,7 +97,7 @@ fn the_judge_sees_walkers_and_characters_with_mass() {
             ["tick = 30, every = 2, velocity = [1, 0, 0]", "tick = 31, every = 2, velocity = [-1, 0, 0]"];
         assert_eq!(staged(WALL, kind, &jolts), Some(Rule::Shaking));
     }
-    let stuck = "type = 'motor', ground_acceleration = 0";
+    let stuck = "type = 'motor', ground_acceleration = 0, air_acceleration = 0";
     assert_eq!(staged(WALL, stuck, &[WALK]), Some(Rule::Stall));
     assert_eq!(
         staged(WALL, "type = 'motor'", &["tick = 0, teleport = [0, 3, 0]", "tick = 0, gravity_scale = 0"]),

@@ -4,6 +4,8 @@
 //! yield pushes back, it gets the force that moves and carries its island, and no more. Static contacts have no bound,
 //! and so they win. So does a joint to the world, once it is strained or the kinematic body has sunk in.
 
+use std::cmp::Ordering;
+
 use smallvec::SmallVec;
 use surefoot_core::BodyId;
 use surefoot_math::{Vec3, max};
@@ -49,7 +51,7 @@ impl Wall {
 struct Load {
     mass: f64,
     weight: f64,
-    /// If joints hold it to what is not dynamic, the greatest force or torque on one that cannot break.
+    /// If joints hold it to what is not dynamic, the greatest force that cannot break one. A torque counts as at a metre.
     strain: Option<f64>,
 }
 
@@ -131,9 +133,11 @@ impl Overlaps {
                 && let Some(load) = &mut self.loads[islands.root(place)]
             {
                 let joint = &scene.dynamics.joints[id];
-                let can_break = joint.def().break_force.or(joint.def().break_torque).is_some();
+                let endured =
+                    |load: Vec3, limit: Option<f64>| if limit.is_none() { load.length() } else { 0.0 };
+                let def = joint.def();
                 let strain =
-                    if can_break { 0.0 } else { max(joint.force().length(), joint.torque().length()) };
+                    max(endured(joint.force(), def.break_force), endured(joint.torque(), def.break_torque));
                 load.strain = Some(max(strain, load.strain.unwrap_or_default()));
             }
         }
@@ -177,7 +181,12 @@ fn bound_island(
         return;
     }
     let mut distinct = SmallVec::<[Wall; 16]>::new();
-    for wall in walls {
+    // Which of two like normals is kept must not hang on ids.
+    let mut sorted = SmallVec::<[Wall; 16]>::from_slice(walls);
+    sorted.sort_unstable_by(|a, b| {
+        a.normal.to_array().partial_cmp(&b.normal.to_array()).unwrap_or(Ordering::Equal)
+    });
+    for wall in &sorted {
         if !distinct.iter().any(|known| known.body == wall.body && known.normal.dot(wall.normal) > ALIKE) {
             distinct.push(*wall);
         }

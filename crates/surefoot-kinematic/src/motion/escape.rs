@@ -89,13 +89,13 @@ impl<F: Figure> Motion<'_, F> {
         if !self.near.touches(self.at, -deep).iter().any(|touch| is_static(touch) && !touch.source.one_way) {
             return None;
         }
-        let (was_buried, depth) = (self.escape(), self.push_out());
+        let (was_buried, depth) = (self.escape(), self.push_out(f64::MAX));
         (was_buried || !self.is_crushing(depth)).then(|| self.to_world(self.at))
     }
 
     fn has_room_near(&mut self, place: Vec3) -> bool {
         let start = std::mem::replace(&mut self.at, place);
-        let depth = self.push_out();
+        let depth = self.push_out(f64::MAX);
         self.at = start;
         !self.is_crushing(depth)
     }

@@ -38,10 +38,7 @@ impl<F: Figure> Motion<'_, F> {
         match source.mobility {
             _ if source.one_way => false,
             Mobility::Character => false,
-            Mobility::Dynamic => {
-                character.ground().is_some_and(|ground| ground.body == source.body)
-                    || character.yields_to(bodies, source.body)
-            }
+            Mobility::Dynamic => character.is_firm(bodies, source.body),
             _ => true,
         }
     }
@@ -72,7 +69,8 @@ impl<F: Figure> Motion<'_, F> {
     #[cold]
     fn leave_solids(&mut self) {
         self.escape();
-        let depth = self.push_out();
+        let longest = self.longest_recovery();
+        let depth = self.push_out(longest);
         self.mark_waypoint();
         self.crushed |= self.is_crushing(depth);
         // In a passage narrower than the skin needs, the seams of its walls must still only be grazed.
@@ -90,24 +88,23 @@ impl<F: Figure> Motion<'_, F> {
         if self.is_arriving {
             return f64::MAX;
         }
-        let Self { character, bodies, frame_velocity, .. } = *self;
-        let has_moved = |touch: &Touch| bodies.pose_before_step(touch.source.body).is_some();
-        let reach = |touch: &Touch| {
-            let closing = bodies.velocity_at(touch.source.body, character.position()) - frame_velocity;
-            if has_moved(touch) {
-                (closing.length() + PARTING_SPEED) * bodies.last_dt()
-            } else {
-                MAX_LEVERAGE * -touch.gap
-            }
-        };
+        let Self { character, bodies, .. } = *self;
         let mut touches = self.near.touches(self.at, -self.tolerances().overlap());
         touches.retain(|touch| Self::is_pushed_by(character, bodies, &touch.source));
+        let has_moved = |touch: &Touch| bodies.pose_before_step(touch.source.body).is_some();
+        let reach = |touch: &Touch| {
+            if !has_moved(touch) {
+                return MAX_LEVERAGE * -touch.gap;
+            }
+            let point = character.position() + self.to_world(touch.point);
+            let closing = bodies.velocity_at(touch.source.body, point) - self.frame_velocity;
+            (closing.length() + PARTING_SPEED) * bodies.last_dt()
+        };
         if touches.iter().any(has_moved) { touches.iter().map(reach).fold(0.0, max) } else { f64::MAX }
     }
 
-    /// Returns the depth of the overlap that it had no room to undo.
-    pub(super) fn push_out(&mut self) -> f64 {
-        let mut left = self.longest_recovery();
+    /// Goes no further than `left`. Returns the depth of the overlap that it has not undone.
+    pub(super) fn push_out(&mut self, mut left: f64) -> f64 {
         for _ in 0..MAX_ROUNDS {
             let Some(depth) = self.overlaps().solid else { return 0.0 };
             let longest = min(min(MAX_LEVERAGE * depth, self.near.mover.girth()), left);

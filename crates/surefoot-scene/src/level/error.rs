@@ -90,7 +90,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// Escapes what would break the line or steer a terminal.
-pub(crate) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') {

@@ -31,9 +31,8 @@ use nalgebra::Vector3;
 use surefoot_collision::Shape;
 
 use self::builder::Builder;
-pub use self::error::excerpt;
-pub(crate) use self::error::one_line;
 pub use self::error::{LevelError, LevelErrorKind};
+pub use self::error::{excerpt, one_line};
 use self::file::Folder;
 pub use self::options::{LevelOptions, ParseUpAxisError, UpAxis};
 use self::part::Group;

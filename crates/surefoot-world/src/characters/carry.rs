@@ -72,7 +72,7 @@ impl View {
     }
 
     pub(crate) fn carry_riders(&mut self, riders: &[Rider], dt: f64) {
-        let tick = self.tick() - 1;
+        let tick = self.tick().wrapping_sub(1);
         for &Rider { character: id, ground, .. } in riders {
             let entry = &self.characters[id];
             let (state, body) = (*entry.character.state(), entry.body());

@@ -9,6 +9,7 @@ mod damage;
 mod events;
 mod floating;
 mod hero;
+mod limits;
 mod motor;
 mod moving_world;
 mod objects;

@@ -84,7 +84,11 @@ impl<'a> Tick<'a> {
         let gained = after.input.walk.length() + self.company().unwrap_or(0.0) + given;
         let is_alone = || {
             !self.neighbours(1).any(|mover| mover.is_driven)
-                && !self.is_touched(&self.figure, self.before.position, self.figure.skin + LIFT)
+                && !self.is_touched(
+                    &self.figure,
+                    self.before.position + self.up() * (2.0 * LIFT),
+                    self.figure.skin + 0.5 * LIFT,
+                )
         };
         let is_on_own_ground = || self.ride() == (Vec3::ZERO, 0.0) || self.is_clear_of_level();
         Memory {

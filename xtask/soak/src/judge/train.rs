@@ -115,8 +115,8 @@ impl Train {
                 break;
             }
             tally.moves_on_trains += riders.aboard.len() as u64;
-            let tolerance = |body| if riders.solved.contains(body) { SOLVED } else { SWEPT };
-            let differs = |seen: &&Sighting| offset(seen.body).length() > tolerance(&seen.body);
+            let tolerance = |body| if riders.solved.contains(&body) { SOLVED } else { SWEPT };
+            let differs = |seen: &&Sighting| offset(seen.body).length() > tolerance(seen.body);
             if let Some(seen) =
                 before.sightings.iter().filter(|it| riders.aboard.contains(&it.body)).find(differs)
             {

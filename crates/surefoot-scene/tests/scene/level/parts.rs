@@ -24,11 +24,6 @@ fn names(level: &Level) -> Vec<&str> {
     level.parts().iter().map(LevelPart::name).collect()
 }
 
-fn corners(shape: &Shape) -> &[Vec3] {
-    let ShapeKind::Mesh(mesh) = shape.kind() else { panic!("it is no mesh") };
-    mesh.vertices()
-}
-
 #[test]
 fn an_obj_has_its_objects_or_else_its_groups() {
     assert_eq!(names(&read(props(&["Box #1", "Tree", "Box #1"]))), ["Box #1", "Tree"]);

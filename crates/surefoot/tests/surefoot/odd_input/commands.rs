@@ -124,7 +124,7 @@ fn shapes() {
         drop_in(world, BodyDef::dynamic(), CharacterShape::Cylinder.sized(odd.number(0.3), odd.number(0.3)));
         drop_in(world, BodyDef::fixed(), Shape::height_field_with_materials(odd.number(1.0), 2, [0.0; 4], [odd.whole(1) as u16]));
         {
-            let options = DecomposeOptions::default().with_max_hulls(odd.whole(2) as u32).with_resolution(odd.whole(8) as u32);
+            let options = DecomposeOptions::default().with_max_hulls(odd.whole(4) as u32).with_resolution(odd.whole(16) as u32);
             let faces = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
             let mesh = Shape::mesh([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z], faces)?;
             mesh.decompose(options.with_concavity(odd.number(0.1))).map(|hulls| hulls.len())
@@ -262,7 +262,7 @@ fn controllers() {
         {
             let (id, speed, mut world) = (odd.character(), odd.number(3.0), World::from(&world.snapshot()));
             world.set_controller(id, Controller::default())?;
-            world.set_move_options(id, Move::default().with_mask(odd.whole(1)).without_collider(odd.collider()))?;
+            world.set_move_options(id, Move::by(Vec3::ZERO).with_mask(odd.whole(1)).without_collider(odd.collider()))?;
             world.edit_controller(id, |controller| controller.walker_mut().force_jump(speed))?;
             super::play_on(&mut world);
             Ok((world.input(id)?, *world.controller(id)?, world.last_move(id).cloned()))

@@ -56,7 +56,7 @@ fn lookups() {
             std::hint::black_box((body.velocity_at(odd.vector(Vec3::X)), body.inverse_mass_at(odd.vector(Vec3::X), odd.vector(Vec3::Y))));
         });
         world.ignored(odd.body()).map(<[_]>::len);
-        Ok((world.motor(odd.body()).is_ok(), world.colliders().try_get(odd.collider()).is_some()));
+        Ok((world.motors().count(), world.motor(odd.body()).is_ok(), world.colliders().try_get(odd.collider()).is_some()));
         world.collider(odd.collider()).map(|collider| collider.pose());
         world.constraint(odd.constraint()).map(|row| row.force());
         world.joint(odd.joint()).map(|joint| joint.motor_force());

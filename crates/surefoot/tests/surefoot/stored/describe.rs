@@ -98,6 +98,24 @@ fn command(command: &Command) -> String {
         CreateFloating { def, .. } => format!("{def:?}"),
         DestroyFloating { floating, .. } => format!("{floating:?}"),
         ChangeFloating { floating, change, .. } => format!("{floating:?} {change:?}"),
+        SetIgnored { body, others, .. } => format!("{body:?} {others:?}"),
+        SetController { character, controller, .. } => format!("{character:?} {:?}", controller.abilities()),
+        RemoveController { character, .. } => format!("{character:?}"),
+        SetMoveOptions { character, options, .. } => {
+            format!("{character:?} {}", fields!(options: snap, stairs, push))
+        }
+        SetMotor { body, motor, .. } => format!("{body:?} {motor:?}"),
+        RemoveMotor { body, .. } => format!("{body:?}"),
+        SetInput { character, input, .. } => {
+            format!("{character:?} {}", fields!(input: velocity, jump, crouch))
+        }
+        SetCharacterShape { character, shape, .. } => format!("{character:?} {shape:?}"),
+        SetContactSettings { character, settings, .. } => format!("{character:?} {settings:?}"),
+        SetObjectState { object, state, .. } => format!("{object:?} {state:?}"),
+        SetHitBoxes { object, boxes, .. } => {
+            format!("{object:?} {:?}", Vec::from_iter(boxes.iter().map(|it| (shape(&it.shape), it.pose))))
+        }
+        PutIn { parcel, .. } => format!("{:?}", Vec::from_iter(parcel.keys())),
         other => panic!("{other:?} is not described"),
     };
     format!("{} {arguments}", command.name())

@@ -1,6 +1,7 @@
 //! What a release stored must open, whole, in every later one. Each format has a folder of samples, with the text
 //! that its own release read from them. Never renew a folder once its format is released.
 
+mod annex;
 mod describe;
 mod store;
 mod values;
@@ -21,7 +22,7 @@ fn folder(version: u32) -> PathBuf {
 }
 
 fn folders() -> impl Iterator<Item = PathBuf> {
-    (1..=FORMAT_VERSION).map(folder).filter(|folder| folder.exists())
+    (1..=FORMAT_VERSION).map(folder)
 }
 
 /// The samples of one kind, of every format.
@@ -71,7 +72,8 @@ fn what_slept_sleeps_on_and_what_is_pending_happens() {
         assert_eq!(phases, [SensorPhase::Exit, SensorPhase::Enter, SensorPhase::Exit]);
         assert!(world.contact_events().iter().all(|event| before.floating_of(event.bodies[0]).is_some()));
         let sleepers = Vec::from_iter(before.bodies().filter(|(_, body)| body.is_sleeping()));
-        assert_eq!(sleepers.len(), 4);
+        // In format 1, floating characters never slept.
+        assert_eq!(sleepers.iter().filter(|&&(id, _)| before.floating_of(id).is_none()).count(), 4);
         assert!(sleepers.iter().all(|&(id, _)| world.body(id).unwrap().is_sleeping()));
         let (cart, target) = before.bodies().find_map(|(id, body)| Some((id, body.target()?))).unwrap();
         assert_eq!(world.body(cart).unwrap().pose(), target);
@@ -95,9 +97,7 @@ fn recordings_open_whole_with_every_command() {
         assert_reads_as_stored(&path, &describe::recording(&recording, &commands));
         names.extend(commands.iter().map(Command::name));
     }
-    // Commands are only ever added at the end, and those of the present format have no samples until it is released.
-    let sampled = if folder(FORMAT_VERSION).exists() { Command::NAMES } else { &Command::NAMES[..27] };
-    assert_eq!(names, BTreeSet::from_iter(sampled.iter().copied()));
+    assert_eq!(names, BTreeSet::from_iter(Command::NAMES.iter().copied()));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use surefoot::scene::{Input, Runner, Scene};
 use surefoot::*;
 
-use super::{SCENES, commands_of, describe, folder, workshop};
+use super::{SCENES, annex, commands_of, describe, folder, workshop};
 
 fn store_value(folder: &Path, name: &str, value: &(impl Serialize + State)) {
     let (path, mut out) = (folder.join("values").join(name), Writer::new());
@@ -40,6 +40,12 @@ fn store_samples() -> Result<(), Box<dyn std::error::Error>> {
     world.finish_recording()?;
     end.save(folder.join("workshop.snapshot"))?;
 
+    let mut world = World::default();
+    world.record_to_file(folder.join("annex.recording"), JournalOptions::default())?;
+    annex::play(&mut world)?;
+    world.finish_recording()?;
+    world.snapshot().save(folder.join("annex.snapshot"))?;
+
     store_value(&folder, "walker", &workshop::walker()?);
     store_value(&folder, "motor", &workshop::motor()?);
     store_value(&folder, "character_states", &workshop::character_states(&end));
@@ -56,7 +62,7 @@ fn store_samples() -> Result<(), Box<dyn std::error::Error>> {
     fs::write(folder.join("live.saved"), runner.save().to_bytes()?)?;
     fs::write(folder.join("live.saved.txt"), describe::runner(&runner))?;
 
-    for name in SCENES.into_iter().chain(["workshop"]) {
+    for name in SCENES.into_iter().chain(["workshop", "annex"]) {
         let path = |extension: &str| folder.join(format!("{name}.{extension}"));
         if path("snapshot").exists() {
             let recording = Recording::load(path("recording"))?;
