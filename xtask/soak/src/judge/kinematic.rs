@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use surefoot::math::{cos, max};
 use surefoot::scene::CharacterKind;
-use surefoot::{CharacterSettings, CharacterShape, MovementMode, SlopeSpeed, Vec3, WalkerSettings};
+use surefoot::{CharacterSettings, CharacterShape, Ground, MovementMode, SlopeSpeed, Vec3, WalkerSettings};
 
 use super::Rule;
 use super::figure::Figure;
@@ -132,7 +132,10 @@ impl<'a> Tick<'a> {
 
     /// That move laid along its floor, if it is on foot throughout.
     fn way(&self) -> Option<Vec3> {
-        let (floor, _) = self.before.ground.zip(self.after.ground)?;
+        // A speed over one ground says nothing of the way over another that moves otherwise.
+        let keeps_frame =
+            |(old, new): &(Ground, Ground)| old.body == new.body || old.velocity == new.velocity;
+        let (floor, _) = self.before.ground.zip(self.after.ground).filter(keeps_frame)?;
         let (asked, up) = (self.asked(), self.up());
         let way = asked - up * (asked.dot(floor.normal) / up.dot(floor.normal));
         let is_cut = self.settings.slope_speed == SlopeSpeed::AlongSurface;
@@ -182,7 +185,8 @@ impl<'a> Tick<'a> {
         let Memory { left_alone, top_speed, .. } = self.remembered.kinematic;
         let braking_time = self.walker.map_or(0.0, |walker| 1.0 + top_speed / walker.ground_acceleration);
         let wait = braking_time + 2.5 * self.dt;
-        let slack = self.ride().1 * (self.figure.radius + self.figure.skin);
+        // As its ground tips, a flat base goes over from one corner to the other.
+        let slack = self.ride().1 * 3.0 * (self.figure.radius + self.figure.skin);
         left_alone > wait
             && self.remembered.on_ground > wait
             && self.stride().length() > STILL + slack
