@@ -43,7 +43,7 @@ function rust(kind: Kind, tuning: Tuning): string {
   const lines = {
     walker: () => [
       `let settings = ${built("CharacterSettings")};`,
-      `let timing = ${built("JumpTiming")};`,
+      `let timing = surefoot::${built("JumpTiming")};`,
       `let walker = ${built("WalkerSettings")}\n    .with_jump_timing(timing);`,
       `let abilities = ${built("Abilities")}\n    .with_crouch_half_height(0.15)\n    .with_climb_layers(${LADDERS});`,
       "let contact = ContactSettings::default().with_presses_ground(true).with_yields_to_mass(200.0);",
@@ -58,7 +58,7 @@ function rust(kind: Kind, tuning: Tuning): string {
       "world.set_motor(hero, Motor::new(config))?;",
     ],
     floating: () => [
-      `let timing = ${built("JumpTiming")};`,
+      `let timing = surefoot::${built("JumpTiming")};`,
       `let settings = ${built("FloatingSettings")}\n    .with_jump_timing(timing);`,
       "let hero = world.create_floating(FloatingDef::default().with_settings(settings))?;",
     ],

@@ -1,5 +1,5 @@
 {
-let timing = JumpTiming::default()
+let timing = surefoot::JumpTiming::default()
     .with_coyote_time(0.1)
     .with_jump_cut(0.5);
 let settings = FloatingSettings::default()

@@ -2,7 +2,7 @@
 let settings = CharacterSettings::default()
     .with_step_height(0.45)
     .with_max_slope_angle(0.85);
-let timing = JumpTiming::default()
+let timing = surefoot::JumpTiming::default()
     .with_coyote_time(0.1)
     .with_jump_cut(0.5);
 let walker = WalkerSettings::default()

@@ -21,7 +21,10 @@ fn keys_and_ticks() {
         world.object_state(odd.body());
         world.hit_boxes(odd.body()).map(Iterator::count);
         world.cast_shot(odd.vector([0.1, 3.0, 0.0]), odd.vector([3.0, -4.0, 2.0]), Filter::default());
-        Ok(world.set_tick(odd.whole(5)));
+        {
+            world.set_tick(odd.whole(5));
+            Ok(world.tick())
+        };
         {
             let (mut history, mut world) = (History::new(8), World::from(&world.snapshot()));
             history.save(&world);
