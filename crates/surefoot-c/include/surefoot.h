@@ -325,8 +325,16 @@ typedef struct sf_level_options {
     uint32_t size, tag;
     /** The axis that points up in the file. Default y. */
     sf_up_axis up;
+    /** Whether names make hulls and stand-ins, as in Godot and Unreal. Off by default. */
+    bool collision_names;
     /** Metres for each unit of the file, such as 0.01 for centimetres. Finite and above 0; default 1. */
     double scale;
+    /** Globs on the names of parts, of the nodes above them and of materials. Only what one matches is kept. */
+    const char *const *include;
+    size_t include_count;
+    /** What one of these matches is left out. */
+    const char *const *exclude;
+    size_t exclude_count;
 } sf_level_options;
 sf_status sf_init_level_options(sf_level_options *value, size_t size);
 static inline sf_level_options sf_default_level_options(void) {
@@ -365,6 +373,15 @@ sf_status sf_level_get_material_name(
     char *name,
     size_t capacity,
     size_t *count);
+
+/** The pose of each object or node that has a mesh. Its place in the list is its number. */
+sf_status sf_level_list_parts(const sf_level *level, sf_pose *poses, size_t capacity, size_t *count);
+
+/** As UTF-8. The count includes the zero at its end. */
+sf_status sf_level_get_part_name(const sf_level *level, size_t part, char *name, size_t capacity, size_t *count);
+
+/** Its mesh or its hull, in its own frame. Instances share one. */
+sf_status sf_level_create_part_shape(const sf_level *level, size_t part, sf_shape **shape);
 
 /* ---- Colliders ---- */
 

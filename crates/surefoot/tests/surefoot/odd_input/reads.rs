@@ -55,6 +55,11 @@ fn lookups() {
             // These are arithmetic, which passes a NaN on.
             std::hint::black_box((body.velocity_at(odd.vector(Vec3::X)), body.inverse_mass_at(odd.vector(Vec3::X), odd.vector(Vec3::Y))));
         });
+        Ok(world.dynamics().passed_by(odd.body()).len());
+        {
+            let unwanted = odd.collider();
+            world.overlap_point(Vec3::ZERO, Filter::default().with_predicate(&|id, _| id != unwanted))
+        };
         world.ignored(odd.body()).map(<[_]>::len);
         Ok((world.motors().count(), world.motor(odd.body()).is_ok(), world.colliders().try_get(odd.collider()).is_some()));
         world.collider(odd.collider()).map(|collider| collider.pose());
