@@ -38,7 +38,10 @@ test("a level's parts are chosen by name, and each makes a body", () => {
   const bytes = new TextEncoder().encode(`o field\n${TRIANGLE_OBJ}o grass\nf 3 2 1\n`);
   const [parts, { world }] = [Level.fromBytes(bytes, { exclude: "gr*" }).parts(), floored()];
   assert.deepEqual([parts.length, parts[0].name, world.has(world.createBody(parts[0]))], [1, "field", true]);
-  assert.throws(() => Level.fromBytes(bytes, { include: ["gras"] }), { kind: "level", message: /nearest name is `grass`/ });
+  assert.throws(() => Level.fromBytes(bytes, { include: ["gras"] }), {
+    kind: "level",
+    message: /nearest name is `grass`/,
+  });
 });
 
 test("recordings go both ways between the package and the native program", () => {
