@@ -23,7 +23,7 @@ use crate::trial::Trial;
 
 /// Sends seeded characters through generated worlds and through levels, and judges every tick.
 ///
-/// Every other trial is in a generated world, and the levels share the rest.
+/// Half of the moves are in generated worlds, and the levels share the rest.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask soak")]
 struct Options {
@@ -72,10 +72,18 @@ fn main() -> ExitCode {
 fn soak(options: &Options) -> Result<usize> {
     let reading = LevelOptions::default().with_scale(options.scale).with_up(options.up);
     let sites = options.levels.iter().map(|path| Site::load(path, reading)).collect::<Result<Vec<_>>>()?;
-    let (mut tally, mut seed, mut faults) = (Tally::default(), options.seed, 0);
-    while tally.total() < options.moves && faults < options.max_faults {
+    let (mut tally, mut on_levels, mut trials, mut faults) = (Tally::default(), 0, 0, 0);
+    for seed in (0..).map(|count| options.seed.wrapping_add(count)) {
+        let before = tally.total();
+        if before >= options.moves || faults >= options.max_faults {
+            break;
+        }
         let site =
             (seed % 2 == 1 && !sites.is_empty()).then(|| &sites[(seed / 2 % sites.len() as u64) as usize]);
+        // Characters fall off levels, so their trials are the shorter.
+        if site.is_none() && !sites.is_empty() && before > 2 * on_levels {
+            continue;
+        }
         let trial = generate::trial(seed, site);
         if let Some(fault) = judge::play(&trial.scene()?, Twins::With, &mut tally)? {
             let (trial, fault) =
@@ -83,9 +91,10 @@ fn soak(options: &Options) -> Result<usize> {
             report(seed, &trial, &fault, &options.out)?;
             faults += 1;
         }
-        seed = seed.wrapping_add(1);
+        on_levels += site.map_or(0, |_| tally.total() - before);
+        trials += 1;
     }
-    println!("{tally}\n{} trials; faults: {faults}", seed.wrapping_sub(options.seed));
+    println!("{tally}\n{trials} trials, {on_levels} moves on levels; faults: {faults}");
     Ok(faults)
 }
 
