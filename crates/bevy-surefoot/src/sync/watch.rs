@@ -120,3 +120,18 @@ impl Watch<'_, '_> {
         self.unfinished.push(entity);
     }
 }
+
+#[test]
+fn entities_without_physics_are_not_watched() {
+    use bevy_ecs::system::RunSystemOnce;
+
+    let mut world = World::new();
+    let level = world.spawn(Transform::default()).id();
+    let floor = world.spawn((Collider::sphere(1.0), ChildOf(level))).id();
+    for _ in 0..1000 {
+        world.spawn(Transform::default());
+        world.spawn((Transform::default(), ChildOf(level)));
+    }
+    let look = |mut watch: Watch| (watch.suspects(true), watch.known.len(), watch.kin.len());
+    assert_eq!(world.run_system_once(look).unwrap(), (vec![floor], 2, 1));
+}
