@@ -6,6 +6,7 @@ use surefoot::{Body, BodyId, CharacterStatus, ColliderId, JointId, MoveReport, S
 
 use crate::ledger::Ledger;
 use crate::sync::Bindings;
+use crate::writeback::Stirred;
 
 /// The engine's world, and which of its objects is whose.
 ///
@@ -16,6 +17,7 @@ pub struct Physics {
     pub(crate) ledger: Ledger,
     pub(crate) bindings: Bindings,
     pub(crate) departed: Departed,
+    pub(crate) stirred: Stirred,
 }
 
 /// The entities of what was removed since the last step, for the next step's messages about it.
@@ -52,6 +54,7 @@ impl Physics {
     /// Make such calls in the same order on every peer. Leave it to the plugin to step, to restore, and to create and
     /// destroy bodies and colliders: one without an entity is in no message and no [`SpatialQuery`](crate::SpatialQuery).
     pub fn world_mut(&mut self) -> &mut surefoot::World {
+        self.stirred.all = true;
         &mut self.world
     }
 

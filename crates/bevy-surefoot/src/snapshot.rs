@@ -71,8 +71,8 @@ pub(crate) fn rebind(mut physics: ResMut<Physics>, keys: Query<(Entity, &Physics
     for (entity, key) in &keys {
         claimants.entry(key.0).and_modify(|sole| *sole = None).or_insert(Some(entity));
     }
-    let Physics { ledger, bindings, .. } = &mut *physics;
-    *bindings = Bindings::after_restore();
+    let Physics { ledger, bindings, stirred, .. } = &mut *physics;
+    (*bindings, stirred.all) = (Bindings::after_restore(), true);
     let mut choose = |key, former| {
         let stays = keys.get(former).is_ok_and(|(_, own)| own.0 == key);
         let entity = if stays { Some(former) } else { claimants.get(&key).copied().flatten() };

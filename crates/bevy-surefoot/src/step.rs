@@ -20,6 +20,9 @@ pub(crate) struct Drive {
     request: Option<&'static mut CharacterMove>,
 }
 
+/// A longer step, in seconds, may wake a body, move it and put it back to sleep.
+const LONG_STEP: f64 = 0.25;
+
 type Driven = Or<(With<ExternalForce>, With<ExternalImpulse>, With<CharacterInput>, With<CharacterMove>)>;
 
 pub(crate) fn step(
@@ -42,6 +45,7 @@ pub(crate) fn step(
 
     physics.take_back_walkers();
     physics.ledger.last_moves.clear();
+    physics.stirred.all |= dt > LONG_STEP;
     for (key, body, mut drive) in drives {
         for load in drive.take_loads().into_iter().flatten() {
             refusals.check(drive.entity, physics.world.change_body(body, load));

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use surefoot::{Body, Vec3};
+use surefoot::{Body, BodyId, Vec3};
 
 use crate::frame::{Frame, Hierarchy, Place};
 use crate::ledger::BodyRecord;
@@ -12,20 +12,47 @@ use crate::{AngularVelocity, LinearVelocity, Physics};
 pub(crate) type Velocities<'w, 's> =
     Query<'w, 's, (Option<&'static mut LinearVelocity>, Option<&'static mut AngularVelocity>)>;
 
+/// The bodies that may differ from their components, besides those that are awake. So the others cost a tick nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Stirred {
+    pub bodies: Vec<BodyId>,
+    pub all: bool,
+}
+
+impl Physics {
+    fn take_stirred(&mut self) -> Vec<BodyId> {
+        let awake = self.world.dynamics().awake_bodies();
+        // The next step may move these and then put them to sleep.
+        let Stirred { mut bodies, all } =
+            std::mem::replace(&mut self.stirred, Stirred { bodies: awake.to_vec(), all: false });
+        if all {
+            return self.ledger.bodies.iter().map(|entry| entry.id).collect();
+        }
+        bodies.extend(awake);
+        bodies.sort_unstable();
+        bodies.dedup();
+        bodies
+    }
+}
+
 pub(crate) fn write_back(
     mut physics: ResMut<Physics>,
     hierarchy: Hierarchy,
     mut transforms: Query<&mut Transform>,
     mut velocities: Velocities,
 ) {
-    let Physics { world, ledger, .. } = &*physics;
-    let mut changed = Vec::new();
-    for entry in ledger.bodies.iter() {
-        let Ok(body) = world.body(entry.id) else { continue };
+    let (physics, mut changed) = (&mut *physics, Vec::new());
+    for id in physics.take_stirred() {
+        let (Some(entry), Ok(body)) = (physics.ledger.bodies.get(id), physics.world.body(id)) else {
+            continue;
+        };
         let spec = &entry.record.spec;
         let now = physics.velocities(entry.key, body);
         let fresh = [0, 1].map(|i| spec.velocities[i].filter(|&seen| seen != now[i]).map(|_| now[i]));
         let moved = spec.nested || destination(body) != entry.record.shown;
+        if moved || body.is_character() {
+            physics.stirred.bodies.push(id);
+        }
         if !moved && fresh == [None; 2] {
             continue;
         }

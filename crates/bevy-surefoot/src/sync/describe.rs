@@ -10,8 +10,8 @@ use surefoot::{BodyDef, BodyType, ColliderDef, Error, Pose, Result};
 
 use super::bodies::{MotorSpec, Tuning};
 use super::characters::CharacterSpec;
+use super::columns::IsBody;
 use super::names::Names;
-use super::watch::IsBody;
 use super::{BodySpec, ColliderSpec, Kind, MeshShapes, stretch};
 use crate::frame::{Frame, Hierarchy, Place};
 use crate::prelude::*;

@@ -6,6 +6,7 @@
 mod bodies;
 mod characters;
 mod colliders;
+mod columns;
 mod describe;
 mod joints;
 mod keys;
@@ -164,6 +165,8 @@ impl Pass<'_, '_> {
     }
 
     fn update_body(&mut self, entity: Entity, key: u64, wish: &BodyWish) {
+        let Physics { world, stirred, .. } = &mut *self.physics;
+        stirred.bodies.extend(world.find_body(key));
         let outcome = self.physics.update_body(entity, key, wish);
         if outcome.waiting {
             self.watch.look_again(entity);

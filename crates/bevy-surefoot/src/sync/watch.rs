@@ -6,29 +6,12 @@ use bevy_ecs::archetype::ArchetypeId;
 use bevy_ecs::entity::{Entities, EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_mesh::Mesh3d;
-use bevy_transform::components::Transform;
 
+use super::columns::{Edited, Edits, IsPhysical, Rosters};
 use crate::frame::Hierarchy;
 use crate::prelude::*;
 
-pub(super) type IsBody =
-    Or<(With<RigidBody>, With<KinematicCharacter>, With<MotorCharacter>, With<FloatingCharacter>)>;
 type IsLinked = Or<(With<Joint>, With<IgnoredBodies>)>;
-type IsPhysical = Or<(IsBody, With<Collider>, With<MeshCollider>)>;
-
-macro_rules! any_changed {
-    ($($Component:ty),*) => { Or<($(Changed<$Component>,)*)> };
-}
-
-/// Markers are left out, as their coming and going changes the archetype.
-type Edited = Or<(
-    any_changed!(Transform, ChildOf, PhysicsKey, RigidBody, LinearVelocity, AngularVelocity),
-    any_changed!(Mass, CenterOfMass, LinearDamping, AngularDamping, GravityScale, LockedAxes),
-    any_changed!(Collider, MeshCollider, Mesh3d, CollisionLayers),
-    any_changed!(Friction, Restitution, ColliderDensity, SurfaceVelocity, RollingResistance, Water),
-    any_changed!(KinematicCharacter, Walker, WalkerAbilities, MotorCharacter, FloatingCharacter),
-)>;
 
 #[derive(SystemParam)]
 pub(crate) struct Watch<'w, 's> {
@@ -38,16 +21,17 @@ pub(crate) struct Watch<'w, 's> {
     physical: Query<'w, 's, Entity, IsPhysical>,
     joints: Query<'w, 's, Entity, IsLinked>,
     mesh_roots: Query<'w, 's, Has<CollisionNames>, With<MeshCollider>>,
-    edited: Query<'w, 's, Entity, (Edited, IsPhysical)>,
+    edits: Edits<'w, 's>,
+    rosters: Rosters<'w, 's>,
     is_edited: Query<'w, 's, (), Edited>,
     new_children: Query<'w, 's, &'static Children, Changed<Children>>,
     /// Physical entities, their ancestors, and all that is under a `MeshCollider`. No other entity costs a tick anything.
+    known: Local<'s, EntityHashSet>,
+    /// Those of them that are not physical, or have children.
     ///
     /// A new archetype shows a removal or a disabling, however many frames ago it was, where Bevy's own list of removals
     /// lasts for two.
-    known: Local<'s, EntityHashMap<ArchetypeId>>,
-    /// Those of them that are not physical, or have children.
-    kin: Local<'s, EntityHashSet>,
+    kin: Local<'s, EntityHashMap<ArchetypeId>>,
     unfinished: Local<'s, Vec<Entity>>,
 }
 
@@ -56,25 +40,29 @@ impl Watch<'_, '_> {
     pub fn suspects(&mut self, everything: bool) -> Vec<Entity> {
         let mut open = mem::take(&mut *self.unfinished);
         let archetype = |entity| self.entities.get_spawned(entity).ok().map(|place| place.archetype_id);
-        self.known.retain(|&entity, known| {
+        if everything {
+            open.extend(self.known.iter());
+        }
+        self.rosters.list_comers_and_goers(&mut open);
+        self.kin.retain(|&entity, known| {
             let now = archetype(entity);
-            if everything || now != Some(*known) {
-                open.push(entity);
-            }
+            open.extend((now != Some(*known)).then_some(entity));
             now.map(|now| *known = now).is_some()
         });
+        for entity in open.iter().filter(|&&entity| archetype(entity).is_none()) {
+            self.known.remove(entity);
+        }
         // No query sees the children of a disabled entity, so they are found from below.
         let is_hidden = |entity| archetype(entity).is_some() && !self.hierarchy.is_active(entity);
         if open.iter().copied().any(is_hidden) {
-            open.extend(self.known.keys().copied().filter(|&entity| is_hidden(entity)));
+            open.extend(self.known.iter().copied().filter(|&entity| is_hidden(entity)));
         }
-        open.extend(self.physical.iter().filter(|entity| !self.known.contains_key(entity)));
-        open.extend(&self.edited);
+        self.edits.list(&mut open);
         let is_in_scene = |entity| self.hierarchy.lineage(entity).any(|kin| self.mesh_roots.contains(kin));
-        self.kin.retain(|&entity| {
+        for &entity in self.kin.keys() {
             open.extend(self.is_edited.contains(entity).then_some(entity));
             let children = self.new_children.get(entity).into_iter().flatten();
-            let new = children.filter(|&child| !self.known.contains_key(child) && is_in_scene(*child));
+            let new = children.filter(|&child| !self.known.contains(child) && is_in_scene(*child));
             // A new name may stand in for any other in its scene.
             let scene = |&child| {
                 self.hierarchy
@@ -83,8 +71,7 @@ impl Watch<'_, '_> {
                     .unwrap_or(child)
             };
             open.extend(new.map(scene));
-            self.known.contains_key(&entity)
-        });
+        }
 
         let mut suspects = EntityHashSet::new();
         while let Some(entity) = open.pop() {
@@ -95,7 +82,7 @@ impl Watch<'_, '_> {
         // A joint or a list of bodies depends on entities that are no kin of its own.
         suspects.extend(&self.joints);
         suspects.retain(|&it| {
-            self.known.contains_key(&it)
+            self.known.contains(&it)
                 || self.physical.contains(it)
                 || self.joints.contains(it)
                 || is_in_scene(it)
@@ -103,11 +90,11 @@ impl Watch<'_, '_> {
         });
         for &suspect in &suspects {
             for entity in self.hierarchy.lineage(suspect) {
+                let Some(now) = archetype(entity) else { break };
                 if !self.physical.contains(entity) || self.children.contains(entity) {
-                    self.kin.insert(entity);
+                    self.kin.insert(entity, now);
                 }
-                let is_new = archetype(entity).is_some_and(|now| self.known.insert(entity, now).is_none());
-                if !is_new && entity != suspect {
+                if !self.known.insert(entity) && entity != suspect {
                     break;
                 }
             }
@@ -124,6 +111,7 @@ impl Watch<'_, '_> {
 #[test]
 fn entities_without_physics_are_not_watched() {
     use bevy_ecs::system::RunSystemOnce;
+    use bevy_transform::components::Transform;
 
     let mut world = World::new();
     let level = world.spawn(Transform::default()).id();
@@ -134,4 +122,25 @@ fn entities_without_physics_are_not_watched() {
     }
     let look = |mut watch: Watch| (watch.suspects(true), watch.known.len(), watch.kin.len());
     assert_eq!(world.run_system_once(look).unwrap(), (vec![floor], 2, 1));
+}
+
+#[test]
+fn of_many_colliders_only_those_that_change_are_named() {
+    use bevy_transform::components::Transform;
+
+    let mut world = World::new();
+    let all = Vec::from_iter((0..1000).map(|_| world.spawn(Collider::sphere(1.0)).id()));
+    let look = |world: &mut World| {
+        let found = world.run_system_cached(|mut watch: Watch| watch.suspects(false)).unwrap();
+        EntityHashSet::from_iter(found)
+    };
+    assert_eq!(look(&mut world).len(), 1000);
+    assert!(look(&mut world).is_empty());
+    world.get_mut::<Transform>(all[500]).unwrap().translation.x = 1.0;
+    assert_eq!(look(&mut world), EntityHashSet::from([all[500]]));
+    // The last takes the place of the one that leaves.
+    world.entity_mut(all[7]).remove::<Collider>();
+    assert_eq!(look(&mut world), EntityHashSet::from([all[7], all[999]]));
+    world.despawn(all[998]);
+    assert_eq!(look(&mut world), EntityHashSet::from([all[998]]));
 }

@@ -199,3 +199,24 @@ fn a_teleport_made_in_the_engine_reaches_the_transform() {
     game.run(2);
     assert_eq!(game.get::<Transform>(wall), at(1.0, 2.0, 3.0));
 }
+
+#[test]
+fn an_idle_body_is_shown_when_a_call_or_a_neighbour_moves_it() {
+    let mut game = Game::on_a_floor();
+    let sleeper = game.spawn(cube(0.0, 0.5, 0.0));
+    let post = game.spawn((RigidBody::Static, Collider::sphere(0.5), at(9.0, 0.5, 0.0)));
+    game.run(2 * SECOND);
+    assert!(game.body(sleeper).is_sleeping());
+
+    let id = game.physics().body_id(post).unwrap();
+    let pose = surefoot::Pose::at([9.0, 0.5, 4.0]);
+    let mut physics = game.world_mut().resource_mut::<Physics>();
+    physics.world_mut().change_body(id, surefoot::BodyChange::Teleport(pose)).unwrap();
+    game.run(1);
+    assert_eq!(game.get::<Transform>(post).translation, Vec3::new(9.0, 0.5, 4.0));
+
+    game.spawn((cube(-1.5, 0.5, 0.0), LinearVelocity(Vec3::X * 8.0)));
+    game.run(4 * SECOND);
+    assert!(game.body(sleeper).is_sleeping() && game.position(sleeper).x > 0.5);
+    assert_eq!(game.get::<Transform>(sleeper).translation, game.position(sleeper));
+}
