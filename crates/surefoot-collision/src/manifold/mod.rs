@@ -6,6 +6,7 @@
 mod cylinder;
 mod face;
 mod gap;
+mod points;
 mod polytope;
 mod sat;
 
@@ -77,46 +78,4 @@ impl Manifold {
         };
         self.points().iter().fold(self.points[0], deeper)
     }
-
-    /// Takes the deepest of some points, and the three that span the most area with it.
-    pub fn keep_widest(&mut self, points: &[ManifoldPoint]) {
-        self.count = 0;
-        let Some(deepest) = best(points, f64::MIN, SAME_DEPTH, |point| -point.separation) else { return };
-        self.push(deepest);
-        let least_area = SAME_DEPTH * SAME_DEPTH;
-        let offset = |point: &ManifoldPoint| point.position - deepest.position;
-        let Some(furthest) = best(points, least_area, 0.0, |point| offset(point).length_squared()) else {
-            return;
-        };
-        self.push(furthest);
-        let sideways = self.normal.cross(offset(&furthest));
-        for side in [sideways, -sideways] {
-            if let Some(widest) = best(points, least_area, 0.0, |point| offset(point).dot(side)) {
-                self.push(widest);
-            }
-        }
-    }
-
-    fn push(&mut self, point: ManifoldPoint) {
-        self.points[self.count] = point;
-        self.count += 1;
-    }
-}
-
-/// The point with the highest score above `floor`. A later one must win by more than `lead`.
-#[inline]
-fn best(
-    points: &[ManifoldPoint],
-    mut floor: f64,
-    lead: f64,
-    score: impl Fn(&ManifoldPoint) -> f64,
-) -> Option<ManifoldPoint> {
-    let mut best = None;
-    for point in points {
-        let score = score(point);
-        if score > floor {
-            (best, floor) = (Some(point), score + lead);
-        }
-    }
-    best.copied()
 }
