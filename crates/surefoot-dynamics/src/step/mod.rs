@@ -8,6 +8,7 @@ mod events;
 mod finalise;
 #[allow(missing_docs, reason = "reached only through `internal`")]
 pub(crate) mod guests;
+mod holder;
 mod links;
 mod midstep;
 mod narrow_phase;

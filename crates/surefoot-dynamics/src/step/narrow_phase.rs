@@ -11,6 +11,7 @@ use super::seams::Found;
 use super::viewpoint::Viewpoint;
 use crate::contact::{Contact, Pair};
 use crate::solver::{Support, Touch};
+use crate::tolerances::CONTACT_MARGIN;
 
 /// A new contact takes over the forces of an old one whose normal has at least this cosine to its own.
 const SAME_CONTACT: f64 = 0.95;
@@ -30,6 +31,12 @@ pub(super) struct ContactEdge {
     pub is_forecast: bool,
     pub is_wedged: bool,
     pub resists_rolling: bool,
+}
+
+impl ContactEdge {
+    pub fn is_deep(&self) -> bool {
+        self.separation < -CONTACT_MARGIN as f32
+    }
 }
 
 /// The contacts of a run of pairs.

@@ -7,9 +7,9 @@
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
-use surefoot_core::BodyId;
 use surefoot_math::{Vec3, max};
 
+use super::holder::Holder;
 use super::links::LinkEdge;
 use super::narrow_phase::{ContactEdge, NarrowPhase};
 use super::pair_frame::PairFrame;
@@ -17,7 +17,7 @@ use super::scene::Scene;
 use crate::disjoint_sets::DisjointSets;
 use crate::link::Link;
 use crate::solver::{Source, StepContext, Support};
-use crate::tolerances::{CONTACT_MARGIN, HEAD_ON};
+use crate::tolerances::HEAD_ON;
 
 /// A normal whose cosine to another is below this pushes back against it.
 const AGAINST: f64 = -0.1;
@@ -37,13 +37,12 @@ struct Wall {
     edge: usize,
     place: u32,
     normal: Vec3,
-    /// None, if it is static.
-    body: Option<BodyId>,
+    holder: Holder,
 }
 
 impl Wall {
     fn opposes(&self, other: &Self, cosine: f64) -> bool {
-        self.body != other.body && self.normal.dot(other.normal) < cosine
+        self.holder != other.holder && self.normal.dot(other.normal) < cosine
     }
 }
 
@@ -65,10 +64,6 @@ pub(super) struct Overlaps {
     pub held: Vec<u32>,
 }
 
-fn is_deep(edge: &ContactEdge) -> bool {
-    edge.separation < -CONTACT_MARGIN as f32
-}
-
 impl Overlaps {
     pub fn bound(
         &mut self,
@@ -79,13 +74,13 @@ impl Overlaps {
         context: &StepContext,
     ) {
         self.held.clear();
-        if narrow.edges.iter().any(is_deep) {
+        if narrow.edges.iter().any(ContactEdge::is_deep) {
             self.share_push_out(scene, narrow);
         }
         if narrow.edges.iter().any(|edge| edge.support == Support::Kinematic) {
             self.weigh(scene, narrow, islands);
             self.find_anchors(scene, links, islands);
-            self.list_walls(narrow, islands);
+            self.list_walls(scene, narrow, islands);
             for walls in self.walls.chunk_by(|a, b| a.island == b.island) {
                 let load = self.loads[walls[0].island].unwrap_or_default();
                 bound_island(scene, narrow, (walls, load), &mut self.held, context);
@@ -97,7 +92,7 @@ impl Overlaps {
     fn share_push_out(&mut self, scene: Scene<'_>, narrow: &mut NarrowPhase) {
         self.deep_counts.clear();
         self.deep_counts.resize(scene.awake.len(), 0);
-        let is_crowded = |edge: &&ContactEdge| edge.support == Support::Dynamic && is_deep(edge);
+        let is_crowded = |edge: &&ContactEdge| edge.support == Support::Dynamic && edge.is_deep();
         narrow
             .edges
             .iter()
@@ -143,7 +138,7 @@ impl Overlaps {
         }
     }
 
-    fn list_walls(&mut self, narrow: &NarrowPhase, islands: &mut DisjointSets) {
+    fn list_walls(&mut self, scene: Scene<'_>, narrow: &NarrowPhase, islands: &mut DisjointSets) {
         self.walls.clear();
         for (index, edge) in
             narrow.edges.iter().enumerate().filter(|(_, edge)| edge.support != Support::Dynamic)
@@ -151,10 +146,9 @@ impl Overlaps {
             if self.loads[islands.root(edge.places[0])].is_none() {
                 continue;
             }
-            let body = (edge.support == Support::Kinematic)
-                .then_some(narrow.contacts[edge.contact as usize].bodies[1]);
+            let holder = Holder::of(edge, &narrow.contacts, scene.awake);
             let (place, normal) = (edge.places[0], narrow.touches[index].normal.into());
-            self.walls.push(Wall { island: islands.root(place), edge: index, place, normal, body });
+            self.walls.push(Wall { island: islands.root(place), edge: index, place, normal, holder });
         }
         self.walls.sort_unstable_by_key(|wall| (wall.island, wall.place, wall.edge));
     }
@@ -177,7 +171,7 @@ fn bound_island(
     held: &mut Vec<u32>,
     context: &StepContext,
 ) {
-    if load.strain.is_none() && walls.iter().all(|wall| wall.body == walls[0].body) {
+    if load.strain.is_none() && walls.iter().all(|wall| wall.holder == walls[0].holder) {
         return;
     }
     let mut distinct = SmallVec::<[Wall; 16]>::new();
@@ -187,15 +181,16 @@ fn bound_island(
         a.normal.to_array().partial_cmp(&b.normal.to_array()).unwrap_or(Ordering::Equal)
     });
     for wall in &sorted {
-        if !distinct.iter().any(|known| known.body == wall.body && known.normal.dot(wall.normal) > ALIKE) {
+        if !distinct.iter().any(|known| known.holder == wall.holder && known.normal.dot(wall.normal) > ALIKE)
+        {
             distinct.push(*wall);
         }
     }
     for own in walls.chunk_by(|a, b| a.place == b.place) {
-        for wall in own.iter().filter(|wall| wall.body.is_some()) {
+        for wall in own.iter().filter(|wall| wall.holder != Holder::Level) {
             let is_held = load.strain.is_some_and(|strain| {
                 strain > STRAINS * (load.weight + load.mass * ACCELERATION)
-                    || is_deep(&narrow.edges[wall.edge])
+                    || narrow.edges[wall.edge].is_deep()
             });
             held.extend(is_held.then_some(wall.place));
             if !is_held && !distinct.iter().any(|other| other.opposes(wall, AGAINST)) {
@@ -209,15 +204,15 @@ fn bound_island(
             let approaches = touch
                 .points()
                 .iter()
-                .filter(|_| !is_deep(edge))
+                .filter(|_| !edge.is_deep())
                 .map(|&point| frame.approach(touch.normal, point));
             let blow = approaches.fold(0.0, max) / context.dt * context.inverse_h;
             let Load { mass, weight, .. } = if is_pinned { load_of(scene, wall.place) } else { load };
             touch.max_force = (mass * (blow + ACCELERATION) + weight * WEIGHTS) as f32;
-            if is_pinned || is_deep(edge) {
+            if is_pinned || edge.is_deep() {
                 touch.restitution = 0.0;
             }
-            contact.is_trapped = is_pinned || is_deep(edge);
+            contact.is_trapped = is_pinned || edge.is_deep();
         }
     }
 }

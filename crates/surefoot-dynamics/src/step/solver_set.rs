@@ -72,7 +72,7 @@ impl SolverSet {
         scene.dynamics.list_links(scene.awake, &self.by_key, &mut self.links);
         self.find_islands(scene, narrow);
         self.overlaps.bound(scene, narrow, &self.links, &mut self.islands, context);
-        self.wedges.mark(narrow, scene.awake.len());
+        self.wedges.mark(narrow, scene.awake);
         self.seat_bodies(scene, context);
         if scene.colliders.fluid_count() > 0 {
             self.immerse(scene, narrow, context);

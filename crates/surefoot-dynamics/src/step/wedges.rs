@@ -1,10 +1,12 @@
-//! Finds the bodies that are caught between two faces of the level, or of one machine.
+//! Finds the bodies that are caught between two faces of the level, or of machines that move as one.
 //!
 //! Faces that nearly meet must push very hard to move a body a little. Two passes would not get there, and the body
 //! would rebound as from a spring. So the solver goes over such contacts many times.
 
 use surefoot_math::{Vec3, max, min};
 
+use super::awake_set::AwakeSet;
+use super::holder::Holder;
 use super::narrow_phase::{ContactEdge, NarrowPhase};
 use crate::solver::Support;
 use crate::tolerances::HEAD_ON;
@@ -21,12 +23,10 @@ pub(super) struct Wedges {
 }
 
 impl Wedges {
-    pub fn mark(&mut self, narrow: &mut NarrowPhase, bodies: usize) {
-        self.find_suspects(narrow, bodies);
+    pub fn mark(&mut self, narrow: &mut NarrowPhase, awake: &AwakeSet) {
+        self.find_suspects(narrow, awake.len());
         let NarrowPhase { contacts, touches, edges, .. } = narrow;
-        let holder = |edge: &ContactEdge| {
-            (edge.support == Support::Kinematic).then_some(contacts[edge.contact as usize].bodies[1])
-        };
+        let holder = |edge: &ContactEdge| Holder::of(edge, contacts, awake);
         for own in self.suspects.chunk_by(|a, b| a.0 == b.0) {
             for &(_, index) in own {
                 let fellows = own.iter().filter(|other| holder(&edges[other.1]) == holder(&edges[index]));
