@@ -69,13 +69,18 @@ impl<'a> Rows<'a> {
             Stride::Push { support, .. } => (self.footing(support), Vec3::Y, air_force),
             Stride::Fly { .. } => (self.footing(None), Vec3::Y, air_force),
         };
+        let mut rise = 0.0;
         let legs = match *stride {
-            Stride::Stand(foothold) => self.stand(footing, foothold),
+            Stride::Stand(foothold) => {
+                let (speed, limits) = self.stand(footing, foothold);
+                rise = speed / normal.y;
+                self.linear(footing, normal, speed, limits)
+            }
             Stride::Push { normal, speed, target, .. } => self.push(footing, normal, speed, target),
             Stride::Fly { cut: false, has_just_pushed: true } => self.let_go(footing),
             Stride::Fly { cut, .. } => self.fly(footing, cut),
         };
-        let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, force), self.upright());
+        let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, rise, force), self.upright());
         [ahead, aside, legs, pitch, roll, self.turn(footing)]
     }
 
@@ -121,10 +126,12 @@ impl<'a> Rows<'a> {
     }
 
     /// The first row lies along the force that is needed, so that it is as strong in every direction.
-    fn walk(&self, footing: Footing<'_>, normal: Vec3, force: f64) -> [ConstraintDef; 2] {
+    ///
+    /// The legs' `rise` goes straight up. Along the normal it would take them to other ground, and perhaps back again.
+    fn walk(&self, footing: Footing<'_>, normal: Vec3, rise: f64, force: f64) -> [ConstraintDef; 2] {
         let heading = self.input.velocity.with_y(0.0);
         let along_ground = heading * normal.y - Vec3::Y * heading.dot(normal);
-        let wanted = along_ground.normalize_or_zero() * heading.length();
+        let wanted = along_ground.normalize_or_zero() * heading.length() + (Vec3::Y * rise).across(normal);
         let error = wanted - (self.torso.velocity() - footing.velocity);
         let needed = (error / self.dt + wanted * AHEAD_BIAS - self.gravity()).across(normal);
         // What rounding leaves of a force along the normal points anywhere, so it is flattened once more.
@@ -134,7 +141,8 @@ impl<'a> Rows<'a> {
         [ahead, normal.cross(ahead)].map(|axis| self.linear(footing, axis, wanted.dot(axis), [-force, force]))
     }
 
-    fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> ConstraintDef {
+    /// The legs' speed along the ground's normal, and their least and greatest force.
+    fn stand(&self, footing: Footing<'_>, Foothold { support, gap }: Foothold) -> (f64, [f64; 2]) {
         let FloatingSettings { leg_length, leg_gain, leg_force, .. } = *self.settings;
         let (normal, borne) = (support.normal(), self.load_on_litter(support));
         let pull = if footing.is_dynamic() || borne.is_some() { 0.0 } else { leg_force };
@@ -142,7 +150,7 @@ impl<'a> Rows<'a> {
         let (error, mass) = ((leg_length - gap) * normal.y, self.torso.mass());
         let braking = if error > 0.0 { pull / mass + gravity } else { leg_force / mass - gravity };
         let limits = [-pull, leg_force].map(|force| force - borne.unwrap_or(0.0));
-        self.linear(footing, normal, self.closing_speed(error, leg_gain, braking), limits)
+        (self.closing_speed(error, leg_gain, braking), limits)
     }
 
     /// It spreads the push over the whole step. A push that ended sooner would hold its speed against gravity for
