@@ -20,12 +20,20 @@ pub struct Ride {
     pub to: Pose,
     /// The step's length in seconds, for which a conveyor runs.
     pub dt: f64,
+    moment: Moment,
 }
 
 impl Ride {
     /// A ride between two poses.
     pub fn new(from: Pose, to: Pose, dt: f64) -> Self {
-        Self { from, to, dt }
+        Self { from, to, dt, moment: Moment::AfterStep }
+    }
+
+    /// Says that the other characters have yet to be taken along.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn before_the_others(self) -> Self {
+        Self { moment: Moment::BeforeCarry, ..self }
     }
 
     /// How far a point that is fixed to the body goes. It subtracts first, so being far out costs no precision.
@@ -82,11 +90,8 @@ impl Character {
         rides_along: &dyn Fn(BodyId) -> bool,
     ) -> Result<Carried> {
         check::float_mode()?;
-        let ride = Ride::new(
-            checked(ride.from)?,
-            checked(ride.to)?,
-            check::non_negative("dt", ride.dt, limits::MAX_TRANSLATION)?,
-        );
+        let ride = Ride { from: checked(ride.from)?, to: checked(ride.to)?, ..ride };
+        check::non_negative("dt", ride.dt, limits::MAX_TRANSLATION)?;
         let Some(ground) = self.state.ground else {
             return Ok(Carried { state: self.state, turn: 0.0, blocked: false, waypoints: Waypoints::new() });
         };
@@ -115,7 +120,7 @@ impl Character {
             self.filter_among(bodies).with_predicate(&blocks),
         );
         let way = ride.displacement_of(ground.point) + belt * ride.dt + swing;
-        let blocked = motion.be_carried(way, ride.dt, Moment::AfterStep);
+        let blocked = motion.be_carried(way, ride.dt, ride.moment);
         let (displacement, waypoints) = motion.into_path();
 
         let position = check::position("position", self.state.position + displacement)?;

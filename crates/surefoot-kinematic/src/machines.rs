@@ -40,6 +40,8 @@ pub struct Past<'a> {
     pub carried: Option<Vec3>,
     /// Whether it has been teleported since its last move.
     pub teleported: Option<bool>,
+    /// Whether its last move left it crushed.
+    pub was_crushed: bool,
     pub pins: &'a [Pin],
 }
 
@@ -48,7 +50,7 @@ pub(crate) struct Shoved {
     pub displacement: Vec3,
     pub contacts: Contacts,
     pub pins: Vec<Pin>,
-    /// For each pin whose machine touches the character, the way from the character's place on the machine to where it is.
+    /// For each pin whose machine overlaps the character, the way from the character's place on the machine to where it is.
     pub shifts: SmallVec<[(BodyId, Vec3); 2]>,
 }
 
@@ -93,7 +95,7 @@ impl<F: Figure> Machines<'_, F> {
         let mut unsettled: SmallVec<[BodyId; 4]> = encounters.iter().map(|it| it.machine.body).collect();
         for encounter in &encounters {
             let mut has_room = true;
-            if encounter.pinned_travel.is_some() && !self.touches(encounter.machine.body, at) {
+            if encounter.pinned_travel.is_some() && !self.is_in(encounter.machine.body, at) {
                 has_room = false;
             } else if let Some((push, contact)) = self.follow(encounter, at) {
                 let is_firm = |_: ColliderId, other: &Collider| {
@@ -117,7 +119,7 @@ impl<F: Figure> Machines<'_, F> {
             let Owner { body, pose, .. } = encounter.machine;
             let Some((push, _)) = self.follow(encounter, at) else { continue };
             // A machine that has gone right through is seen where it is. Once it has gone on, it lets go.
-            let is_there = self.touches(body, at);
+            let is_there = self.is_in(body, at);
             if is_there || push.length() < self.longest_pin() {
                 let place =
                     pose.rotation.inverse() * ((self.character.position() - pose.position) + (at + push));
@@ -186,8 +188,9 @@ impl<F: Figure> Machines<'_, F> {
         self.with_motion(path[0], &is_it, |motion| motion.glide(&path))
     }
 
-    fn touches(&mut self, machine: BodyId, at: Vec3) -> bool {
-        self.with_motion(at, &|_, other| other.body() == machine, |motion| motion.touches_anything())
+    /// Standing on a train is not being in the wall of it that has gone past.
+    fn is_in(&mut self, machine: BodyId, at: Vec3) -> bool {
+        self.with_motion(at, &|_, other| other.body() == machine, |motion| motion.overlaps_anything())
     }
 
     /// How it stands to the heavy bodies that may reach it in a step of `dt` seconds, in which none goes further than `travel`.

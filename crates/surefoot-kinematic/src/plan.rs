@@ -9,7 +9,7 @@ use surefoot_core::{BodyId, Result};
 use surefoot_math::Vec3;
 
 use crate::machines::{Machines, Past};
-use crate::motion::Motion;
+use crate::motion::{Motion, Recovery};
 use crate::report::Inertia;
 use crate::shape::{Figure, by_shape};
 use crate::{Bodies, Character, Ground, Move, MoveReport};
@@ -63,7 +63,9 @@ impl Character {
         };
 
         // A new character has no past, and is settled. A client that predicts has none, and is not.
-        let arrival = (inertia, past.teleported.unwrap_or(past.is_settled));
+        let is_arriving = past.teleported.unwrap_or(past.is_settled);
+        let gentle = if past.was_crushed { Recovery::AfterCrush } else { Recovery::Ordinary };
+        let arrival = (inertia, if is_arriving { Recovery::Arrival } else { gentle });
         let carried =
             (!past.is_settled).then(|| past.carried.unwrap_or_else(|| self.likely_carry(bodies, request)));
         let may_be_shoved = carried.is_some_and(|way| way != Vec3::ZERO || bodies.longest_travel() > 0.0);

@@ -172,3 +172,10 @@ impl MoveReport {
         self.searched
     }
 }
+
+impl Contact {
+    /// Whether it is the side of a body that the move pushed.
+    pub(crate) fn is_leant_on(&self) -> bool {
+        matches!(self.hold, Hold::Litter | Hold::Yields) && self.kind == SurfaceKind::Wall
+    }
+}

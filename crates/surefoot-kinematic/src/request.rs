@@ -42,6 +42,8 @@ pub(crate) struct Momentum {
     pub included: Vec3,
     /// Whether the character is thought to be on that ground.
     pub grounded: bool,
+    /// The part of the displacement that only adds force to a push. Made, it would be a lurch when the body gives way.
+    pub lean: Vec3,
 }
 
 impl Move {
@@ -92,15 +94,22 @@ impl Move {
     pub(crate) fn check(&self) -> Result<()> {
         check::vector("displacement", self.displacement, limits::MAX_TRANSLATION)?;
         self.orders.iter().try_for_each(Orders::check)?;
-        let Some(Momentum { velocity, dt, included, .. }) = self.momentum else { return Ok(()) };
+        let Some(Momentum { velocity, dt, included, lean, .. }) = self.momentum else { return Ok(()) };
         check::non_negative("dt", dt, limits::MAX_TRANSLATION)?;
         check::vector("momentum", velocity * dt, limits::MAX_TRANSLATION)?;
+        check::vector("lean", lean, limits::MAX_TRANSLATION)?;
         check::vector("momentum", included, limits::MAX_TRANSLATION).map(drop)
     }
 
     #[inline]
     pub(crate) fn own_displacement(&self) -> Vec3 {
-        self.momentum.map_or(self.displacement, |momentum| self.displacement - momentum.included)
+        self.momentum
+            .map_or(self.displacement, |momentum| self.displacement - momentum.included - momentum.lean)
+    }
+
+    #[inline]
+    pub(crate) fn lean(&self) -> Vec3 {
+        self.momentum.map_or(Vec3::ZERO, |momentum| momentum.lean)
     }
 
     /// The colliders that it passes through.

@@ -43,7 +43,7 @@ impl Orders {
 pub(crate) struct Carrier {
     /// At the character.
     pub velocity: Vec3,
-    /// Where the character holds on, in the frame of the body, if that can move.
+    /// Where the sole of the character belongs, in the frame of the body, if that can move.
     pub place: Option<Vec3>,
     pub body_key: Option<u64>,
 }

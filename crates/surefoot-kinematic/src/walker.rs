@@ -13,7 +13,7 @@ use surefoot_math::{Vec3, clamp, max, min};
 use crate::momentum::{Barrier, barriers};
 use crate::report::{Hold, Inertia, STEEPEST_BANK};
 use crate::request::Momentum;
-use crate::{Contact, Move, MoveReport, SurfaceKind};
+use crate::{Contact, Move, MoveReport};
 
 /// The greatest acceleration, gravity scale or tick length that a walker takes.
 pub(crate) const MAX_SETTING: f64 = 1e6;
@@ -238,18 +238,18 @@ impl Walker {
         // It leans on what it pushes as hard as it wants to, however slowly that goes.
         let lean = if is_sliding { Vec3::ZERO } else { leaning * max((wanted - level).dot(leaning), 0.0) };
         // The mean of the two speeds gives the same arc at any tick rate.
-        self.request(level + lean + up * (0.5 * (rise + next_rise)), dt)
+        self.request(level + lean + up * (0.5 * (rise + next_rise)), lean, dt)
     }
 
     /// A tick at a given velocity, without gravity.
     pub(crate) fn glide(&mut self, velocity: Vec3, dt: f64) -> Move {
         (self.velocity, self.wanted, self.taking_off) = (velocity, Vec3::ZERO, false);
-        self.request(velocity, dt).with_snap(false)
+        self.request(velocity, Vec3::ZERO, dt).with_snap(false)
     }
 
     #[inline]
-    fn request(&mut self, velocity: Vec3, dt: f64) -> Move {
-        let momentum = self.momentum(dt);
+    fn request(&mut self, velocity: Vec3, lean: Vec3, dt: f64) -> Move {
+        let momentum = Momentum { lean: lean * dt, ..self.momentum(dt) };
         let mut request = Move::by(velocity * dt + momentum.included);
         (request.momentum, self.planned_rise) = (Some(momentum), request.displacement.dot(self.settings.up));
         request
@@ -272,7 +272,7 @@ impl Walker {
             (true, true) => up * velocity.dot(up),
             (false, _) => velocity,
         };
-        Momentum { velocity, dt, included: included * dt, grounded: self.grounded }
+        Momentum { velocity, dt, included: included * dt, grounded: self.grounded, lean: Vec3::ZERO }
     }
 
     pub(crate) fn take_off(&mut self, speed: f64) {
@@ -337,13 +337,10 @@ impl Walker {
 
     /// The part of the wanted velocity that goes into the bodies that a move pushed.
     fn leaning(&self, report: &MoveReport) -> Vec3 {
-        let is_pushed = |contact: &&Contact| {
-            matches!(contact.hold, Hold::Litter | Hold::Yields) && contact.kind == SurfaceKind::Wall
-        };
         let sides = report
             .contacts()
             .iter()
-            .filter(is_pushed)
+            .filter(|contact| contact.is_leant_on())
             .map(|contact| contact.normal.across(self.settings.up).normalize_or_zero());
         sides.fold(Vec3::ZERO, |sum, side| sum + side * min(self.wanted.dot(side), 0.0))
     }

@@ -79,7 +79,7 @@ impl View {
         self.dynamics.advance(&mut self.colliders, &mut workspace.solver, guests, dt, substeps)?;
         self.unbrace_characters(contacts);
         self.measure_machines();
-        self.carry_riders(&workspace.riders, dt);
+        self.carry_riders(&mut workspace.riders, dt);
         self.update_sensors(&mut workspace.sensors);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Being taken along for one step, by the ground or by the momentum that the ground gave.
 //!
 //! Everything else moves in that step too, and only relative motion counts. What stands still blocks. What is
-//! loose blocks by as much as it falls behind. A machine is passed over, and the next move settles with it.
+//! loose and does not travel along blocks by as much as it falls behind. A machine is passed over, and the next move settles with it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -57,9 +57,11 @@ impl Slide for Passage<'_> {
 }
 
 /// When the colliders stand as they do.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Moment {
     BeforeStep,
+    /// All have made the step but the characters.
+    BeforeCarry,
     AfterStep,
 }
 
@@ -87,7 +89,13 @@ impl<F: Figure> Motion<'_, F> {
             if obstacle(&source) == Obstacle::Loose {
                 let velocity =
                     bodies.velocity_at(source.body, place + self.to_world(self.nearest_of(source.body)));
-                way = self.give_way_to(source.body, self.to_local(velocity * dt), way, now);
+                let travel = self.to_local(velocity * dt);
+                // Cargo is nearer to the character's speed than to rest. The solver keeps it out, as on a parked deck.
+                let is_cargo =
+                    source.mobility == Mobility::Dynamic && travel.distance(whole_way) < travel.length();
+                if !is_cargo {
+                    way = self.give_way_to(&source, travel, way, now);
+                }
             }
         }
         let is_fixed = |source: &Source| obstacle(source) == Obstacle::Fixed;
@@ -120,13 +128,15 @@ impl<F: Figure> Motion<'_, F> {
     }
 
     /// `way`, less what would take the character into a body that goes by `travel` meanwhile. That never pushes it back.
-    fn give_way_to(&mut self, body: BodyId, travel: Vec3, way: Vec3, now: Moment) -> Vec3 {
-        let from = if now == Moment::AfterStep { self.at + travel } else { self.at };
+    fn give_way_to(&mut self, other: &Source, travel: Vec3, way: Vec3, now: Moment) -> Vec3 {
+        let has_gone =
+            now == Moment::AfterStep || now == Moment::BeforeCarry && other.mobility != Mobility::Character;
+        let (from, body) = (if has_gone { self.at + travel } else { self.at }, other.body);
         let Some(hit) = self.near.sweep_among(from, way - travel, &|piece| piece.source.body == body) else {
             return way;
         };
         // What lies on a rider does not press it into its ground.
-        let normal = match self.character.ground().filter(|_| now == Moment::AfterStep) {
+        let normal = match self.character.ground().filter(|_| now != Moment::BeforeStep) {
             Some(_) if self.is_floor(-hit.touch.normal) => return way,
             Some(ground) => hit.touch.normal.across(self.to_local(ground.normal)).normalize_or_zero(),
             None => hit.touch.normal,

@@ -54,7 +54,7 @@ impl<F: Figure> Motion<'_, F> {
         let mut best: Option<(Owner, Vec3)> = None;
         let _ = self.colliders.search(Group::Moving, &around, filter.mask, |id, collider| {
             let body = *collider.owner();
-            let slack = (body.pose.position - position) + body.pose.rotation * place;
+            let slack = (body.pose.position - position) + body.pose.rotation * place - self.to_sole();
             let is_nearer = slack.length() < best.map_or(longest, |best| best.1.length());
             if body.key == carrier.body_key && is_nearer && filter.accepts(id, collider) {
                 best = Some((body, slack));
@@ -76,12 +76,18 @@ impl<F: Figure> Motion<'_, F> {
         self.carrier_on(self.colliders[source.collider].owner())
     }
 
+    /// A place is that of the sole, which a change of stance does not move.
+    fn to_sole(&self) -> Vec3 {
+        let state = &self.character.state;
+        self.character.settings.up * -(state.half_height + state.radius)
+    }
+
     fn carrier_on(&self, body: &Owner) -> Carrier {
         if body.mobility == Mobility::Static {
             return Carrier::default();
         }
         let (origin, way) = (self.character.state.position, self.to_world(self.at));
-        let place = body.pose.rotation.inverse() * ((origin - body.pose.position) + way);
+        let place = body.pose.rotation.inverse() * ((origin - body.pose.position) + way + self.to_sole());
         Carrier {
             velocity: self.bodies.velocity_at(body.body, origin + way),
             place: Some(place),

@@ -21,6 +21,7 @@ mod walk;
 
 pub(crate) use carried::Moment;
 pub use part::{PARTING_SPEED, parting_direction};
+pub(crate) use recover::Recovery;
 use smallvec::SmallVec;
 use surefoot_collision::internal::{MoverWorkspace, Neighborhood, Source, Tolerances, Touch};
 use surefoot_collision::{Colliders, Filter};
@@ -73,13 +74,14 @@ pub(crate) struct Motion<'a, F> {
     frame_velocity: Vec3,
     /// The whole displacement that was asked for, less any momentum.
     wish: Vec3,
+    /// What it would go further if it could, in the world's frame. That counts as blocked by what it pushes.
+    lean: Vec3,
     may_climb: bool,
     may_push: bool,
     /// Whether it holds on or swims, and so does not follow a floor that falls away.
     is_afloat: bool,
     snap_distance: f64,
-    /// Whether it may have been put where it is, and so leaves whatever it overlaps at once.
-    is_arriving: bool,
+    recovery: Recovery,
 
     at: Vec3,
     footing: Option<Footing>,
@@ -119,11 +121,12 @@ impl<'a, F: Figure> Motion<'a, F> {
             near: Neighborhood::new(colliders, workspace, filter, character.pose(), radius, probe),
             frame_velocity: Vec3::ZERO,
             wish: Vec3::ZERO,
+            lean: Vec3::ZERO,
             may_climb: false,
             may_push: false,
             is_afloat: false,
             snap_distance: 0.0,
-            is_arriving: true,
+            recovery: Recovery::Arrival,
             at: Vec3::ZERO,
             footing: None,
             unproven_rise: 0.0,
@@ -142,7 +145,7 @@ impl<'a, F: Figure> Motion<'a, F> {
     pub fn make_move(
         &mut self,
         request: &Move,
-        (inertia, is_arriving): (Inertia, bool),
+        (inertia, recovery): (Inertia, Recovery),
         shoved: Option<&'a Shoved>,
     ) -> Result<MoveReport> {
         let (settings, ground) = (&self.character.settings, self.character.ground());
@@ -155,7 +158,7 @@ impl<'a, F: Figure> Motion<'a, F> {
             self.wish.y = 0.0;
         }
         self.may_climb = request.stairs && settings.step_height > 0.0;
-        (self.may_push, self.is_arriving) = (request.push, is_arriving);
+        (self.may_push, self.lean, self.recovery) = (request.push, request.lean(), recovery);
         shoved.inspect(|shoved| self.take_in(shoved));
 
         let carry = request.orders.as_ref().and_then(|orders| self.obey(orders, inertia, &mut momentum));
@@ -248,23 +251,24 @@ impl<'a, F: Figure> Motion<'a, F> {
         let landed = if self.footing.is_some() { Some(wish) } else { self.fly(wish) };
         let left_over = match landed {
             Some(rest) => self.walk(rest),
-            None => return self.end_flight(wish.y),
+            None => return self.end_flight(wish.y, self.character.is_grounded() && presses),
         };
         if left_over != Vec3::ZERO && self.fly(left_over).is_none() {
-            self.end_flight(left_over.y);
+            self.end_flight(left_over.y, false);
         }
     }
 
-    fn end_flight(&mut self, rise: f64) {
+    /// It `may_slide` after a trough that it stood in, whose sides have drawn apart.
+    fn end_flight(&mut self, rise: f64, may_slide: bool) {
         self.footing = match rise {
-            ..0.0 => self.settle(false),
+            ..0.0 => self.settle(may_slide),
             0.0 => self.support(),
             _ => self.floor_touched(),
         };
     }
 
-    pub fn touches_anything(mut self) -> bool {
-        !self.near.touches(self.at, 0.0).is_empty()
+    pub fn overlaps_anything(mut self) -> bool {
+        !self.near.touches(self.at, -self.tolerances().graze).is_empty()
     }
 
     pub fn find_ground(mut self) -> Option<Ground> {

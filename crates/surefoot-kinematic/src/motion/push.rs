@@ -43,7 +43,7 @@ impl<F: Figure> Motion<'_, F> {
         let inverse_mass = self.bodies.inverse_mass_at(body, point, direction);
         let most = max(own_speed - receding, 0.0) / inverse_mass;
         let is_litter = is_litter(mass, settings.mass) && inverse_mass > 0.0;
-        let blocked = settings.mass * -unspent.dot(touch.normal);
+        let blocked = settings.mass * (max(self.lean.dot(direction), 0.0) - unspent.dot(touch.normal));
         let strength = if is_litter && touch.normal.y < 0.0 { most } else { max(min(most, blocked), 0.0) };
         Some(Push {
             point,

@@ -25,6 +25,17 @@ pub(super) fn is_static(touch: &Touch) -> bool {
     touch.source.mobility == Mobility::Static
 }
 
+/// What a character leaves at once. All else it leaves no faster than that could shove it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Recovery {
+    /// Everything, since it may have been put where it is.
+    Arrival,
+    /// What stands still, and so has been put where it is.
+    Ordinary,
+    /// Only static geometry. It has been in the rest for a while, and would be thrown when a way out comes in reach.
+    AfterCrush,
+}
+
 /// The depth of the deepest overlaps that are more than a sweep may leave.
 #[derive(Default)]
 struct Overlaps {
@@ -83,24 +94,27 @@ impl<F: Figure> Motion<'_, F> {
         depth > self.character.skin() + self.tolerances().graze
     }
 
-    /// Bodies that have moved into it put it out no faster than they could shove it.
     fn longest_recovery(&mut self) -> f64 {
-        if self.is_arriving {
+        if self.recovery == Recovery::Arrival {
             return f64::MAX;
         }
-        let Self { character, bodies, .. } = *self;
+        let Self { character, bodies, recovery, .. } = *self;
         let mut touches = self.near.touches(self.at, -self.tolerances().overlap());
         touches.retain(|touch| Self::is_pushed_by(character, bodies, &touch.source));
-        let has_moved = |touch: &Touch| bodies.pose_before_step(touch.source.body).is_some();
+        let is_left_slowly = |touch: &Touch| match touch.source.mobility {
+            Mobility::Static => false,
+            Mobility::Dynamic => true,
+            _ => recovery == Recovery::AfterCrush || bodies.pose_before_step(touch.source.body).is_some(),
+        };
         let reach = |touch: &Touch| {
-            if !has_moved(touch) {
+            if !is_left_slowly(touch) {
                 return MAX_LEVERAGE * -touch.gap;
             }
             let point = character.position() + self.to_world(touch.point);
             let closing = bodies.velocity_at(touch.source.body, point) - self.frame_velocity;
             (closing.length() + PARTING_SPEED) * bodies.last_dt()
         };
-        if touches.iter().any(has_moved) { touches.iter().map(reach).fold(0.0, max) } else { f64::MAX }
+        if touches.iter().any(is_left_slowly) { touches.iter().map(reach).fold(0.0, max) } else { f64::MAX }
     }
 
     /// Goes no further than `left`. Returns the depth of the overlap that it has not undone.

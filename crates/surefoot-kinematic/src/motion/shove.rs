@@ -47,14 +47,21 @@ struct Shove {
     /// The face comes first.
     planes: Planes,
     depth: f64,
+    /// The normal of a floor that it keeps to while there is room.
+    floor: Option<Vec3>,
 }
 
 impl Slide for Shove {
     fn steer(&mut self, _: &mut Motion<'_, impl Figure>, left: f64) -> Option<Leg> {
         self.planes[0].separation = -self.depth * left;
-        let (way, _) = nearest_clear(Vec3::ZERO, &self.planes)?;
-        let has_room = way.length() <= MAX_LEVERAGE * self.depth * left && self.planes.len() <= MAX_TURNS + 1;
-        has_room.then_some(Leg::whole(way))
+        let way_out = |lid: Option<Plane>| {
+            let planes = Planes::from_iter(self.planes.iter().copied().chain(lid));
+            let (way, _) = nearest_clear(Vec3::ZERO, &planes)?;
+            let has_room =
+                way.length() <= MAX_LEVERAGE * self.depth * left && self.planes.len() <= MAX_TURNS + 1;
+            has_room.then_some(Leg::whole(way))
+        };
+        self.floor.and_then(|floor| way_out(Some(Plane::new(-floor, 0.0)))).or_else(|| way_out(None))
     }
 
     fn react(
@@ -98,7 +105,11 @@ impl<F: Figure> Motion<'_, F> {
     /// Goes `push` out of a face that is square to it. Returns the displacement, and whether there was room.
     pub fn be_shoved(mut self, push: Vec3) -> (Vec3, bool) {
         let face = Plane::new(self.to_local(push).normalize_or_zero(), 0.0);
-        let left = self.slide(&mut Shove { planes: Planes::from_slice(&[face]), depth: push.length() });
+        // A wall that leans back would lift it off its ground.
+        let ground = self.character.ground().filter(|_| face.normal.y > 0.0 && !self.is_floor(face.normal));
+        let floor = ground.map(|ground| self.to_local(ground.normal));
+        let left =
+            self.slide(&mut Shove { planes: Planes::from_slice(&[face]), depth: push.length(), floor });
         (self.to_world(self.at), left * push.length() <= self.tolerances().graze)
     }
 }

@@ -9,6 +9,9 @@ use surefoot_math::{Vec3, max, min};
 use super::slide::{Leg, Planes, Slide, slid};
 use super::{FAIR_PROGRESS, Figure, Footing, LEVEL, Motion};
 
+/// One that stands still follows a trough that widens by this many skins in a move.
+const TROUGH_SLIP: f64 = 0.25;
+
 /// Going down until something holds the character.
 struct Descent {
     depth: f64,
@@ -79,7 +82,8 @@ impl<F: Figure> Motion<'_, F> {
     fn is_slight_slip(&self, slip: Vec3) -> bool {
         let heading = self.wish.with_y(0.0);
         let share = if self.walls.is_empty() { 1.0 - FAIR_PROGRESS } else { 1.0 };
-        slip.length() <= share * min(heading.length(), self.stride()) + self.tolerances().graze
+        let least = if heading == Vec3::ZERO { TROUGH_SLIP * self.character.skin() } else { 0.0 };
+        slip.length() <= least + share * min(heading.length(), self.stride()) + self.tolerances().graze
             && slip.dot(heading) <= LEVEL * heading.length()
     }
 }

@@ -12,13 +12,15 @@ use crate::View;
 pub(super) const MAX_STACK: usize = 16;
 
 /// A character whose ground may move in this step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rider {
     /// How many characters it stands on top of. Those below are carried first.
     height: usize,
     character: CharacterId,
     /// With its pose before the step.
     ground: Option<(BodyId, Pose)>,
+    /// A ride past the edge of the world leaves its rider there.
+    carried: Option<Carried>,
 }
 
 impl View {
@@ -47,9 +49,14 @@ impl View {
             if let Some(owner) = moves.filter(|_| entry.enabled).map(|ground| ground.owner()) {
                 let height =
                     if owner.mobility == Mobility::Character { self.foot_of_stack(owner.body).1 } else { 0 };
-                riders.push(Rider { height, character, ground: Some((owner.body, owner.pose)) });
+                riders.push(Rider {
+                    height,
+                    character,
+                    ground: Some((owner.body, owner.pose)),
+                    carried: None,
+                });
             } else if entry.ground_turn != 0.0 || entry.trail.has_drifted() {
-                riders.push(Rider { height: 0, character, ground: None });
+                riders.push(Rider { height: 0, character, ground: None, carried: None });
             }
         }
         riders.sort_unstable_by_key(|rider| (rider.height, rider.character));
@@ -71,28 +78,35 @@ impl View {
         body.target().map_or_else(|| body.velocity_at(ground.point), to_target) + belt.across(ground.normal)
     }
 
-    pub(crate) fn carry_riders(&mut self, riders: &[Rider], dt: f64) {
-        let tick = self.tick().wrapping_sub(1);
-        for &Rider { character: id, ground, .. } in riders {
-            let entry = &self.characters[id];
-            let (state, body) = (*entry.character.state(), entry.body());
-            let Some((ground, from)) = ground else {
-                let has_momentum = entry.trail.lead(tick) != Vec3::ZERO;
-                let momentum =
-                    self.dynamics.try_body(body).filter(|_| has_momentum).map(|body| body.velocity());
-                self.put_character(id, &state, momentum.unwrap_or_default(), |trail| trail.note_step(tick));
-                self.characters[id].ground_turn = 0.0;
-                continue;
-            };
-            let to = self.dynamics.try_body(ground).map_or(from, |body| body.pose());
-            // A ride past the edge of the world leaves its rider there.
-            if let Ok(carried) = self.plan_carry(&entry.character, Ride::new(from, to, dt)) {
-                self.note_crossings(id, carried.waypoints(), carried.state.position);
-                self.put_character(id, &carried.state, Vec3::ZERO, |trail| {
-                    trail.note_carry(tick, state.position, &carried)
-                });
-                self.characters[id].ground_turn = carried.turn;
+    /// Those of one height all plan before any goes, so that their order decides nothing.
+    pub(crate) fn carry_riders(&mut self, riders: &mut [Rider], dt: f64) {
+        for riders in riders.chunk_by_mut(|a, b| a.height == b.height) {
+            for rider in riders.iter_mut() {
+                let Some((ground, from)) = rider.ground else { continue };
+                let ride =
+                    Ride::new(from, self.dynamics.try_body(ground).map_or(from, |body| body.pose()), dt);
+                let ride = if rider.height == 0 { ride.before_the_others() } else { ride };
+                rider.carried = self.plan_carry(&self.characters[rider.character].character, ride).ok();
             }
+            riders.iter().for_each(|rider| self.take_along(rider));
+        }
+    }
+
+    fn take_along(&mut self, Rider { character: id, ground, carried, .. }: &Rider) {
+        let (id, tick) = (*id, self.tick().wrapping_sub(1));
+        let entry = &self.characters[id];
+        let (state, body) = (*entry.character.state(), entry.body());
+        if let Some(carried) = carried {
+            self.note_crossings(id, carried.waypoints(), carried.state.position);
+            self.put_character(id, &carried.state, Vec3::ZERO, |trail| {
+                trail.note_carry(tick, state.position, carried)
+            });
+            self.characters[id].ground_turn = carried.turn;
+        } else if ground.is_none() {
+            let has_momentum = entry.trail.lead(tick) != Vec3::ZERO;
+            let momentum = self.dynamics.try_body(body).filter(|_| has_momentum).map(|body| body.velocity());
+            self.put_character(id, &state, momentum.unwrap_or_default(), |trail| trail.note_step(tick));
+            self.characters[id].ground_turn = 0.0;
         }
     }
 

@@ -1,12 +1,12 @@
 //! What kinematic characters do to the bodies in a step: they weigh on some, and give way to others.
 
-use surefoot_collision::Mobility;
 use surefoot_collision::internal::MoverWorkspace;
+use surefoot_collision::{Collider, Filter, Mobility};
 use surefoot_core::internal::{SharedList, check};
 use surefoot_core::{BodyId, Malformed, limits};
 use surefoot_dynamics::internal::Burden;
 use surefoot_dynamics::{Body, BodyChange};
-use surefoot_kinematic::Character;
+use surefoot_kinematic::{Character, CharacterShape, Ground};
 use surefoot_math::{Vec3, max, min};
 
 use super::SolverBodies;
@@ -60,16 +60,24 @@ impl View {
 
     /// One that stands on others weighs on what the lowest of them stands on.
     fn burden_of(&self, character: &Character) -> Option<Burden> {
-        let below = |ground: &&surefoot_kinematic::Ground| {
-            self.characters[self.character_of(ground.body)?].character.ground()
-        };
-        let ground = std::iter::successors(character.ground(), below).take(MAX_STACK).last()?;
+        let below = |it: &&Character| Some(&self.characters[self.character_of(it.ground()?.body)?].character);
+        let standing =
+            std::iter::successors(Some(character), below).filter_map(|it| Some((it, it.ground()?)));
+        let (lowest, ground) = standing.take(MAX_STACK).last()?;
         let is_dynamic = self.colliders.try_get(ground.collider)?.owner().mobility == Mobility::Dynamic;
-        is_dynamic.then_some(Burden {
-            body: ground.body,
-            mass: character.settings().mass,
-            point: ground.point,
-        })
+        let point = || self.middle_of_sole(lowest, ground).unwrap_or(ground.point);
+        is_dynamic.then(|| Burden { body: ground.body, mass: character.settings().mass, point: point() })
+    }
+
+    /// A flat foot touches with its highest corner, and weighing there would rock the ground from corner to corner.
+    fn middle_of_sole(&self, character: &Character, ground: &Ground) -> Option<Vec3> {
+        if character.shape() == CharacterShape::Capsule {
+            return None;
+        }
+        let arm = (character.position() - ground.point).across(character.settings().up);
+        let is_ground = |_, collider: &Collider| collider.body() == ground.body;
+        let (filter, middle) = (Filter::default().with_predicate(&is_ground), ground.point + arm);
+        Some(self.colliders.nearest_point(middle, arm.length(), filter).ok()??.point)
     }
 
     fn change_burdens(&mut self, new: &mut Vec<Burden>) {

@@ -17,6 +17,7 @@ pub(crate) struct Trail {
     carried: Option<Vec3>,
     /// Whether it has been teleported since its last move, if that is known.
     teleported: Option<bool>,
+    was_crushed: bool,
     pins: Vec<Pin>,
     /// The sum of that tick's moves, less steps and snaps.
     stride: Vec3,
@@ -44,6 +45,7 @@ impl Trail {
         let earlier = if self.tick == now { self.stride } else { Vec3::ZERO };
         self.stride = earlier + report.displacement - up * (report.stepped - report.snapped);
         (self.tick, self.drift, self.carried, self.teleported) = (now, report.drift(), None, Some(false));
+        self.was_crushed = report.crushed;
         if !(self.pins.is_empty() && report.pins().is_empty()) {
             report.pins().clone_into(&mut self.pins);
         }
@@ -85,7 +87,8 @@ impl Trail {
     #[inline]
     pub fn past(&self, now: u64) -> Past<'_> {
         let carried = if now.wrapping_sub(self.tick) == 1 { self.carried } else { Some(Vec3::ZERO) };
-        Past { is_settled: self.tick == now, carried, teleported: self.teleported, pins: &self.pins }
+        let Self { teleported, was_crushed, .. } = *self;
+        Past { is_settled: self.tick == now, carried, teleported, was_crushed, pins: &self.pins }
     }
 
     /// Has it mean in the tick `to` what it means in `from`. Anything over a tick ago is all the same.

@@ -134,3 +134,25 @@ fn a_soft_crowd_flows_through_a_door_and_comes_to_rest_apart() {
         Ok(())
     });
 }
+
+#[test]
+fn a_flat_foot_weighs_under_its_middle() {
+    anywhere(|yard| {
+        let tilt = |shape| {
+            let mut yard = yard();
+            let plank = yard.add(weighing(150.0, [-2.0, -0.1, -1.0], [2.0, 0.0, 1.0]));
+            let hinge = JointDef::hinge(plank, yard.placed([0.0, -0.05, 0.0]), yard.turned(Vec3::Z));
+            yard.world.create_joint(hinge.with_spring(JointSpring::new(1.0))).unwrap();
+            let hero = yard.walker_with([0.3, REST, 0.0], shape, Abilities::default());
+            yard.world.set_contact_settings(hero.id, heavy()).unwrap();
+            yard.hold(hero, Vec3::ZERO, 300);
+            yard.sample(plank).tilt
+        };
+        let round = tilt(CharacterShape::Capsule);
+        assert!(round > 0.01);
+        for shape in [CharacterShape::Cylinder, CharacterShape::Box] {
+            assert_near(tilt(shape), round, 0.1 * round);
+        }
+        Ok(())
+    });
+}

@@ -191,6 +191,11 @@ fn a_ladder_on_a_turning_ship_holds_it_and_leads_to_the_top() {
             yard.world.set_angular_velocity(ship, [0.0, turn, 0.0])?;
             assert_eq!(yard.hold(hero, Vec3::ZERO, 200), [Climb]);
             assert_at(on_ship(&yard), held, 1e-3);
+            // Its sole keeps its place.
+            yard.world.set_stance(hero.id, 0.2, 0.4)?;
+            assert_eq!(yard.hold(hero, Vec3::ZERO, 2), [Climb]);
+            assert_at(on_ship(&yard), held - Vec3::Y * 0.3, 1e-3);
+            yard.world.set_stance(hero.id, 0.5, 0.4)?;
             assert_eq!(yard.hold(hero, [2.0, 0.0, 0.0], 150), [Climb, Ground]);
             assert_near(on_ship(&yard).y, 4.05 + REST, 1e-3);
         }

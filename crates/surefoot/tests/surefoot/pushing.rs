@@ -238,3 +238,20 @@ fn it_crosses_a_rope_bridge() {
         Ok(())
     });
 }
+
+#[test]
+fn a_walker_does_not_lurch_when_what_it_leans_on_is_gone() {
+    anywhere(|yard| {
+        let mut yard = yard().floored();
+        let load = yard.add(weighing(150.0, [1.0, 0.0, -1.0], [3.0, 1.0, 1.0]));
+        let hero = yard.walker_with([0.0, REST, 0.0], CharacterShape::Capsule, Abilities::default());
+        yard.hold(hero, [8.0, 0.0, 0.0], 30);
+        let (start, speed) =
+            (yard.place_of(hero), yard.world.controller(hero.id)?.walker().velocity().length());
+        assert!(speed < 4.0);
+        yard.world.destroy_body(load)?;
+        yard.hold(hero, [8.0, 0.0, 0.0], 1);
+        assert_near(yard.place_of(hero).distance(start) / DT, speed + 40.0 * DT, 1e-4);
+        Ok(())
+    });
+}

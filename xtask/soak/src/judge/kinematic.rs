@@ -26,6 +26,8 @@ pub struct Memory {
     hanging: f64,
     /// The greatest speed that its input, its company, a slide or an ability may have left a walker.
     top_speed: f64,
+    /// The angle by which its ground turned.
+    turn: f64,
 }
 
 pub struct Tick<'a> {
@@ -84,6 +86,7 @@ impl<'a> Tick<'a> {
         let gained = after.input.walk.length() + self.company().unwrap_or(0.0) + given;
         let is_alone = || {
             !self.neighbours(1).any(|mover| mover.is_driven)
+                && !self.is_jostled(&self.figure)
                 && !self.is_touched(
                     &self.figure,
                     self.before.position + self.up() * (2.0 * LIFT),
@@ -103,6 +106,7 @@ impl<'a> Tick<'a> {
                 is_falling && self.is_idle() && self.made().length() < STILL * self.dt,
             ),
             top_speed: max(memory.top_speed - 0.5 * braking * self.dt, gained),
+            turn: self.ride().1,
         }
     }
 
@@ -153,6 +157,7 @@ impl<'a> Tick<'a> {
             self.walker.is_some() && self.after.velocity.dot(asked) * self.dt < 0.5 * asked.dot(asked);
         (falls_short || loses_speed)
             && self.is_open(way)
+            && !self.is_jostled(&self.figure)
             && (falls_short || self.is_open(self.stride()))
             && (ride == Vec3::ZERO || self.is_clear_of_level())
     }
@@ -185,8 +190,9 @@ impl<'a> Tick<'a> {
         let Memory { left_alone, top_speed, .. } = self.remembered.kinematic;
         let braking_time = self.walker.map_or(0.0, |walker| 1.0 + top_speed / walker.ground_acceleration);
         let wait = braking_time + 2.5 * self.dt;
-        // As its ground tips, a flat base goes over from one corner to the other.
-        let slack = self.ride().1 * 3.0 * (self.figure.radius + self.figure.skin);
+        // As its ground tips, a flat base goes over from one corner to the other, in this move or the next.
+        let slack =
+            max(self.ride().1, self.memory.kinematic.turn) * 3.0 * (self.figure.radius + self.figure.skin);
         left_alone > wait
             && self.remembered.on_ground > wait
             && self.stride().length() > STILL + slack

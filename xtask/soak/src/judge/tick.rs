@@ -187,6 +187,20 @@ impl<'a> Tick<'a> {
             || self.neighbours(1).any(|mover| !is_ground(mover) && touches(mover, gap + slack(mover)))
     }
 
+    /// Whether its foot touches a body that it does not stand on, or it stands on a character that goes its own way.
+    pub fn is_jostled(&self, figure: &Figure) -> bool {
+        let (ground, gap) = (self.after.ground, figure.skin + STILL);
+        self.neighbours(1).any(|mover| match ground.filter(|ground| ground.body == mover.body) {
+            Some(_) => {
+                self.world.character_of(mover.body).is_some()
+                    && mover.speed * self.dt > self.ride().0.length() + STILL
+            }
+            None => solids_of(mover.pose, &mover.shape)
+                .iter()
+                .any(|it| figure.is_within(self.after.position, gap, it)),
+        })
+    }
+
     /// Whether a machine other than its ground has come within `gap` of a figure.
     pub fn meets_machine(&self, figure: &Figure, gap: f64) -> bool {
         let is_ground = |mover: &Mover| self.after.ground.is_some_and(|ground| ground.collider == mover.id);

@@ -23,6 +23,8 @@ const CONTROLS: [f64; 3] = [0.9999, 1.0001, 1.0002];
 /// How far the twins may differ, in metres: where only sweeps have moved a character, and where the solver has.
 const SWEPT: f64 = 1e-3;
 const SOLVED: f64 = 0.05;
+/// A walker that is further off after the jolt has another speed, and will go on to differ by more.
+const ROUNDING: f64 = 1e-5;
 /// A greater change of velocity in one tick, in metres a second, is a blow.
 const BLOW: f64 = 3.0;
 
@@ -109,7 +111,9 @@ impl Train {
             let offset = |body| place(moving, body) - place(parked, body) - velocity * (tick as f64 * dt);
             let mut present =
                 before.sightings.iter().filter(|it| it.kind.is_none() || riders.aboard.contains(&it.body));
-            let is_jolted = tick <= DEPARTURE && present.any(|it| offset(it.body).length() > SWEPT);
+            let is_exact = |seen: &Sighting| seen.is_kinematic() && !riders.solved.contains(&seen.body);
+            let is_jolted = tick <= DEPARTURE
+                && present.any(|it| offset(it.body).length() > if is_exact(it) { ROUNDING } else { SWEPT });
             // A script's velocities are against the world.
             if is_jolted || machine_velocities(moving.world()) != timetable {
                 break;
@@ -165,9 +169,13 @@ impl Riders {
         let keeps_momentum = matches!(tick.after.kind, Some(CharacterKind::Walker | CharacterKind::Floating));
         let is_adrift = |seen: &Sighting| seen.ground.is_none() && !(keeps_momentum && count >= DEPARTURE);
         // Static geometry lets out what is inside it, and stops at once what is shoved or carried into it. A machine does not.
+        let growth = tick
+            .before
+            .figure
+            .map_or(0.0, |old| figure.half_height + figure.radius - old.half_height - old.radius);
         let is_inside = tick.is_within(
             &figure,
-            tick.before.position,
+            tick.before.position + tick.up() * growth,
             if tick.after.is_kinematic() { figure.skin - SWEPT } else { -SOLVED },
         );
         let is_beside_wall = || {

@@ -56,3 +56,18 @@ fn a_walker_has_the_velocity_that_it_makes_and_still_leans_on_a_crate() {
         Ok(())
     });
 }
+
+#[test]
+fn a_floating_character_whose_jump_is_stopped_at_once_stands_again() {
+    anywhere(|yard| {
+        for height in [1.797, 1.799, 1.8, 1.801] {
+            let mut yard = yard().floored().with(fixed([-3.0, height, -3.0], [3.0, 3.0, 3.0]));
+            let mut actor = Actor::new(&mut yard, Kind::Floating, [0.0; 3]);
+            actor.run(&mut yard, 3);
+            actor.jump = true;
+            actor.run(&mut yard, 12);
+            assert!(actor.is_grounded(&yard), "{height}");
+        }
+        Ok(())
+    });
+}

@@ -125,3 +125,38 @@ fn nobody_hangs_from_a_one_way_shelf() {
         Ok(())
     });
 }
+
+#[test]
+fn a_wall_that_leans_back_shoves_along_the_floor() {
+    anywhere(|yard| {
+        let mut yard = yard().floored();
+        let plough = machine([-2.0, -1.0, -3.0], [-1.0, 3.0, 3.0]).with_rotation(Quat::from_rotation_z(0.25));
+        let plough = yard.add(plough);
+        let mut walker = Actor::new(&mut yard, Kind::Walker, [0.0; 3]);
+        yard.drive(plough, [1.0, 0.0, 0.0]);
+        for _ in 0..120 {
+            assert_near(walker.after(&mut yard, 1).y, REST, 1e-4);
+            assert!(walker.is_grounded(&yard));
+        }
+        assert!(walker.place(&yard).x > 1.0);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_character_that_walks_out_of_a_crush_is_not_thrown_when_the_edge_comes_in_reach() {
+    anywhere(|yard| {
+        let mut yard = yard().floored();
+        let press = yard.add(machine([-3.0, 2.0, -3.0], [3.0, 3.0, 3.0]));
+        let mut hero = Actor::new(&mut yard, Kind::Raw, [0.0; 3]);
+        // It is put in place, and so pins nobody.
+        hero.run(&mut yard, 2);
+        let low = Pose::new(yard.placed([0.0, 2.0, 0.0]), yard.frame.rotation);
+        yard.world.change_body(press, BodyChange::Teleport(low))?;
+        hero.walk = Vec3::X;
+        let track = hero.run(&mut yard, 240);
+        let longest = track.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, surefoot::math::max);
+        assert!(longest < 4.1 * DT && track[239].x > 4.0, "{longest}");
+        Ok(())
+    });
+}

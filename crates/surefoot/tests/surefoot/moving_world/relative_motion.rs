@@ -159,3 +159,47 @@ fn a_teleport_leaves_the_grounds_speed_behind() {
         Ok(())
     });
 }
+
+#[test]
+fn a_motor_that_presses_on_a_rider_moves_it_no_more_than_on_a_parked_deck() {
+    anywhere(|yard| {
+        for speed in [-20.0, 0.0, 20.0] {
+            let mut yard = yard();
+            let deck = yard.add(deck());
+            let mut rider = Actor::new(&mut yard, Kind::Walker, [0.0; 3]);
+            let mut motor = Actor::new(&mut yard, Kind::Capsule, [1.0, 0.0, 0.0]);
+            for tick in 0..40 {
+                if tick == 5 {
+                    set_off(&mut yard, Vec3::X * speed);
+                }
+                motor.walk = Vec3::X * if tick > 10 { -1.0 } else { 0.0 };
+                motor.act(&mut yard);
+                rider.run(&mut yard, 1);
+            }
+            assert_near(rider.place(&yard).x - yard.sample(deck).position.x, 0.0, 1e-6);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn riders_of_two_cars_of_a_train_meet_as_on_a_parked_one() {
+    anywhere(|yard| {
+        for (speed, side) in [(-30.0, 1.0), (30.0, 1.0), (-30.0, -1.0), (30.0, -1.0)] {
+            let mut yard = yard();
+            let cars = [-3.0, 0.0].map(|z| yard.add(machine([-9.0, -0.1, z], [9.0, 0.0, z + 3.0])));
+            let mut still = Actor::new(&mut yard, Kind::Walker, [0.0, 0.0, -0.05]);
+            let mut passing = Actor::new(&mut yard, Kind::Walker, [2.0 * side, 0.0, 0.05]);
+            for tick in 0..90 {
+                if tick == 5 {
+                    set_off(&mut yard, Vec3::X * speed);
+                    yard.drive(cars[1], Vec3::X * (speed - side));
+                }
+                still.act(&mut yard);
+                passing.run(&mut yard, 1);
+                assert!(still.place(&yard).distance(passing.place(&yard)) > 0.8, "{speed}, tick {tick}");
+            }
+        }
+        Ok(())
+    });
+}
