@@ -45,8 +45,7 @@ impl Build {
 
     fn configure(self, cargo: &mut Command) -> &mut Command {
         match self {
-            // The workspace's own debug builds are lightly optimised, and a user's may not be.
-            Self::Debug => cargo.args(["--config", "profile.dev.opt-level=0"]),
+            Self::Debug => cargo.arg("--profile=unoptimised"),
             Self::Release => cargo.arg("--profile=audit"),
             // With a target named, the flag does not reach macros and build scripts, which are then reused.
             Self::NativeCpu => cargo
