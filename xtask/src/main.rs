@@ -19,8 +19,8 @@ Chores, each with a --help of its own:
   test         Runs `cargo test` on all but the window, Bevy and Rapier
   web          Builds the web playground, and serves it on loopback";
 
-/// The packages that build the window, Bevy and Rapier.
-const HEAVY: [&str; 3] = ["surefoot-playground", "bevy-surefoot", "surefoot-benches"];
+/// The packages that build the window, Bevy, Rapier and wasm-bindgen.
+const HEAVY: [&str; 4] = ["surefoot-playground", "bevy-surefoot", "surefoot-benches", "surefoot-npm"];
 
 /// The benchmarks with Jolt and Box3D, which are a workspace of their own because they build C++.
 const ALL_PEERS: [&str; 3] = [

@@ -3,7 +3,7 @@
 mod declarations;
 mod package;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
@@ -91,10 +91,12 @@ fn install(folder: &Path, tarball: &Path) -> Result<()> {
     run(npm(folder).args(["install", "--no-audit", "--no-fund", "--no-save"]).arg(tarball))
 }
 
-/// Tells the tests where the tarball and the native `surefoot` are, against which they compare.
+/// Tells the tests where the tarball is, and the native `surefoot` that they compare with, which is built unless named.
 fn with_programs<'a>(tests: &'a mut Command, tarball: &Path) -> Result<&'a mut Command> {
-    let mut cargo = surefoot_chores::process::cargo();
-    run(cargo.current_dir(workspace()).args(["build", "--quiet", "--package=surefoot-cli"]))?;
-    let native: PathBuf = target_dir().join("debug/surefoot");
-    Ok(tests.env("SUREFOOT_TARBALL", tarball).env("SUREFOOT_NATIVE", native))
+    if std::env::var_os("SUREFOOT_NATIVE").is_none() {
+        let mut cargo = surefoot_chores::process::cargo();
+        run(cargo.current_dir(workspace()).args(["build", "--quiet", "--package=surefoot-cli"]))?;
+        tests.env("SUREFOOT_NATIVE", target_dir().join("debug/surefoot"));
+    }
+    Ok(tests.env("SUREFOOT_TARBALL", tarball))
 }
