@@ -7,17 +7,18 @@
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
-use surefoot_math::{Vec3, max};
+use surefoot_math::{Vec3, max, min};
 
 use super::holder::Holder;
 use super::links::LinkEdge;
 use super::narrow_phase::{ContactEdge, NarrowPhase};
 use super::pair_frame::PairFrame;
 use super::scene::Scene;
+use crate::ConstraintKind;
 use crate::disjoint_sets::DisjointSets;
 use crate::link::Link;
 use crate::solver::{Source, StepContext, Support};
-use crate::tolerances::HEAD_ON;
+use crate::tolerances::{HEAD_ON, SLOP};
 
 /// A normal whose cosine to another is below this pushes back against it.
 const AGAINST: f64 = -0.1;
@@ -52,6 +53,15 @@ struct Load {
     weight: f64,
     /// If joints hold it to what is not dynamic, the greatest force that cannot break one. A torque counts as at a metre.
     strain: Option<f64>,
+    /// The greatest force with which a row of this step, such as a character's legs, drives it.
+    drive: f64,
+}
+
+impl Load {
+    /// What a bounded contact may push with, but for a blow.
+    fn bound(&self) -> f64 {
+        self.mass * ACCELERATION + self.weight * WEIGHTS
+    }
 }
 
 #[derive(Debug, Default)]
@@ -80,6 +90,7 @@ impl Overlaps {
         if narrow.edges.iter().any(|edge| edge.support == Support::Kinematic) {
             self.weigh(scene, narrow, islands);
             self.find_anchors(scene, links, islands);
+            self.find_drives(scene, links, islands);
             self.list_walls(scene, narrow, islands);
             for walls in self.walls.chunk_by(|a, b| a.island == b.island) {
                 let load = self.loads[walls[0].island].unwrap_or_default();
@@ -138,6 +149,18 @@ impl Overlaps {
         }
     }
 
+    fn find_drives(&mut self, scene: Scene<'_>, links: &[LinkEdge], islands: &mut DisjointSets) {
+        for link in links.iter().filter(|link| scene.awake.is_dynamic(link.places[0])) {
+            if let Source::StepConstraint(index) = link.source
+                && let Some(load) = &mut self.loads[islands.root(link.places[0])]
+                && let def = &scene.dynamics.step_constraints[index]
+                && def.kind == ConstraintKind::Linear
+            {
+                load.drive = max(load.drive, min(max(def.max_force, -def.min_force), STRAINS * load.bound()));
+            }
+        }
+    }
+
     fn list_walls(&mut self, scene: Scene<'_>, narrow: &NarrowPhase, islands: &mut DisjointSets) {
         self.walls.clear();
         for (index, edge) in
@@ -161,7 +184,7 @@ fn load_of(scene: Scene<'_>, place: u32) -> Load {
     };
     let body = &scene.dynamics.bodies[scene.awake.ids[place as usize]];
     let weight = body.mass() * (scene.dynamics.gravity * body.gravity_scale).length() + body.force.length();
-    Load { mass: coarse(body.mass()), weight: coarse(weight), strain: None }
+    Load { mass: coarse(body.mass()), weight: coarse(weight), ..Load::default() }
 }
 
 fn bound_island(
@@ -188,16 +211,18 @@ fn bound_island(
     }
     for own in walls.chunk_by(|a, b| a.place == b.place) {
         for wall in own.iter().filter(|wall| wall.holder != Holder::Level) {
+            let (edge, touch) = (&narrow.edges[wall.edge], &mut narrow.touches[wall.edge]);
+            // The bound takes the strain off the joint. Lifted for that reason, it would come and go in every step.
+            let has_given_way = edge.separation < -SLOP as f32
+                && touch.forces.normal.iter().any(|&force| f64::from(force) > 0.5 * load.bound());
             let is_held = load.strain.is_some_and(|strain| {
-                strain > STRAINS * (load.weight + load.mass * ACCELERATION)
-                    || narrow.edges[wall.edge].is_deep()
+                strain > STRAINS * (load.weight + load.mass * ACCELERATION) || edge.is_deep() || has_given_way
             });
             held.extend(is_held.then_some(wall.place));
             if !is_held && !distinct.iter().any(|other| other.opposes(wall, AGAINST)) {
                 continue;
             }
             let is_pinned = own.iter().any(|other| other.opposes(wall, HEAD_ON));
-            let (edge, touch) = (&narrow.edges[wall.edge], &mut narrow.touches[wall.edge]);
             let contact = &mut narrow.contacts[edge.contact as usize];
             let frame = PairFrame::new(scene, contact.pair);
             // Once it has sunk in, the blow has been tried and has moved nothing.
@@ -207,8 +232,8 @@ fn bound_island(
                 .filter(|_| !edge.is_deep())
                 .map(|&point| frame.approach(touch.normal, point));
             let blow = approaches.fold(0.0, max) / context.dt * context.inverse_h;
-            let Load { mass, weight, .. } = if is_pinned { load_of(scene, wall.place) } else { load };
-            touch.max_force = (mass * (blow + ACCELERATION) + weight * WEIGHTS) as f32;
+            let pushed = if is_pinned { load_of(scene, wall.place) } else { load };
+            touch.max_force = (pushed.mass * blow + pushed.bound() + load.drive) as f32;
             if is_pinned || edge.is_deep() {
                 touch.restitution = 0.0;
             }

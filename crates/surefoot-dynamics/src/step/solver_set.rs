@@ -1,12 +1,13 @@
 //! Deals the islands out to solvers, and gathers what they found.
 
+use surefoot_collision::Mobility;
 use surefoot_core::internal::Each;
 use surefoot_core::{BodyId, JointId};
 use surefoot_math::{Quat, Vec3};
 
 use super::awake_set::ABSENT;
 use super::links::LinkEdge;
-use super::narrow_phase::NarrowPhase;
+use super::narrow_phase::{ContactEdge, NarrowPhase};
 use super::overlaps::Overlaps;
 use super::rolling;
 use super::scene::Scene;
@@ -243,8 +244,12 @@ impl SolverSet {
     ) {
         self.is_held.clear();
         self.is_held.resize(awake.len(), false);
-        let touching =
-            narrow.edges.iter().filter(|edge| edge.separation < SLOP as f32).map(|edge| edge.places);
+        // Neither the level nor a machine is a load, so what only brushes those is free.
+        let is_load = |edge: &&ContactEdge| {
+            let other = || colliders[narrow.contacts[edge.contact as usize].pair.second].owner().mobility;
+            edge.separation < SLOP as f32 && matches!(other(), Mobility::Dynamic | Mobility::Character)
+        };
+        let touching = narrow.edges.iter().filter(is_load).map(|edge| edge.places);
         for place in touching
             .chain(self.links.iter().map(|link| link.places))
             .flatten()

@@ -107,7 +107,7 @@ impl<'a> Floater<'a> {
         Some(Self { body, solids, dips: dips.collect(), gravity: dynamics.gravity, dt: dynamics.last_dt })
     }
 
-    /// `is_free` says that it neither touches nor is joined to anything.
+    /// `is_free` says that it touches no character and no loose body, and is joined to nothing.
     pub fn immersion(&self, is_free: bool, context: &StepContext) -> Immersion {
         let (drag, flow) = self.drag();
         let (body, weight) = (self.body, self.gravity.length());
@@ -135,7 +135,8 @@ impl<'a> Floater<'a> {
         let rising =
             (2.0 * RISING_RADII * body.mass_data.radius * weight).sqrt() - (body.velocity - flow).dot(up);
         let most = body.mass() * max(RISING_WEIGHTS * weight, weight + rising * (drag + 1.0 / self.dt));
-        if is_free && lift.x > most {
+        // Whatever it touches does not hold down one that is past that speed.
+        if (is_free || rising < 0.0) && lift.x > most {
             lift *= most / lift.x;
         }
         let Spatial { linear, angular } = loads.spatial(lift);

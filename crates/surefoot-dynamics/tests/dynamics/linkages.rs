@@ -38,6 +38,24 @@ fn a_loaded_chain_neither_stretches_nor_gains_energy() {
 }
 
 #[test]
+fn a_chain_whips_its_load_no_more_than_a_rod_would_at_any_rate() {
+    // At the bottom of its swing, a rod with these masses gives its end the speed to rise this far past its start.
+    const ROD: f64 = 0.145;
+    for rate in [30, 60, 120, 240] {
+        let mut lab = Lab::default();
+        let load = chain(&mut lab, 20.0, 1.0)[10];
+        let reach = |lab: &Lab| lab.position(load).y + lab.velocity(load).length_squared() / (2.0 * 9.81);
+        let start = reach(&lab);
+        let tick = |_| {
+            lab.dynamics.step(&mut lab.colliders, &mut lab.workspace, 1.0 / f64::from(rate), 4).unwrap();
+            reach(&lab) - start
+        };
+        let gain = greatest((0..10 * rate).map(tick));
+        assert!((0.0..ROD + 0.005).contains(&gain), "{gain} m at {rate} Hz");
+    }
+}
+
+#[test]
 fn an_overloaded_chain_hangs_quietly() {
     let mut lab = Lab::default();
     let links = chain(&mut lab, 10_000.0, 0.0);

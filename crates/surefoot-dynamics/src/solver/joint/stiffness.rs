@@ -3,9 +3,11 @@
 //! A force F at an arm r resists a body's turning like a spring of |F| |r|, which the joints' rows do not see. On a
 //! light link under a great load that spring swings faster than a substep can follow. Tournier and others name the term
 //! in "Stable Constrained Dynamics" (2015). As Andrews, Teichmann and Kry do (2017), this damps only the excess.
+//!
+//! A swing that is stable can still be a quiver that never ends. That is damped by the second, so alike at every rate.
 
 use surefoot_core::internal::Each;
-use surefoot_math::Mat3;
+use surefoot_math::{Mat3, Vec3, max, min};
 
 use super::JointConstraint;
 use crate::solver::algebra::inverse;
@@ -14,6 +16,11 @@ use crate::solver::{Bodies, StepContext};
 
 /// The most that the square of a swing's angular frequency, times h², may be. A lone spring is stable up to 4.
 pub(super) const STABLE: f64 = 0.5;
+
+/// A swing that is faster than this, in radians a second, is seen only as a quiver,
+const QUIVER: f64 = 30.0;
+/// and the excess gets this damping ratio. At 1 a load can still be whipped by its links, by more at short steps.
+const DAMPING_RATIO: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Load {
@@ -61,7 +68,11 @@ impl GeometricStiffness {
                 let axes = Mat3::from(turn);
                 response = axes * response * axes.transpose();
             }
-            let kept = load.share_kept(&response, joints, bodies);
+            let swing = load.swing(&response, joints, bodies, context.h);
+            if let Some(swing) = swing.filter(|_| has_moved) {
+                swing.damp(&mut bodies.velocities[slot].angular, context.h);
+            }
+            let kept = swing.and_then(|swing| swing.share_kept(&response, load.stiffness));
             if let Some(kept) = kept {
                 response = kept * response;
                 if has_moved {
@@ -86,22 +97,43 @@ fn held(joint: &JointConstraint, side: usize, bodies: &Bodies) -> f64 {
 }
 
 impl Load {
+    /// None, if it is slow enough to be left alone.
+    #[inline]
+    fn swing(&self, response: &Mat3, joints: &[JointConstraint], bodies: &Bodies, h: f64) -> Option<Swing> {
+        let (trace, least) =
+            (response.x.x + response.y.y + response.z.z, min(STABLE, QUIVER * QUIVER * h * h));
+        if self.stiffness * trace <= least {
+            return None;
+        }
+        let (joint, side) = (&joints[self.joint.0], self.joint.1);
+        let axis = joint.arms[side].normalize_or_zero();
+        let rate = self.stiffness / (2.0 / (trace - axis.dot(*response * axis)) + held(joint, side, bodies));
+        (rate > least).then_some(Swing { axis, rate })
+    }
+}
+
+/// How a body rocks under the pull of its joints.
+#[derive(Clone, Copy)]
+struct Swing {
+    /// Turning about this is free.
+    axis: Vec3,
+    /// The square of its angular frequency, times h².
+    rate: f64,
+}
+
+impl Swing {
+    fn damp(&self, spin: &mut Vec3, h: f64) {
+        let damping = 2.0 * DAMPING_RATIO * max(self.rate.sqrt() - QUIVER * h, 0.0);
+        *spin -= spin.across(self.axis) * (damping / (1.0 + damping));
+    }
+
     /// (I + added)⁻¹ I, for the inertia I of a body that needs any added.
     #[inline]
-    fn share_kept(&self, response: &Mat3, joints: &[JointConstraint], bodies: &Bodies) -> Option<Mat3> {
-        let trace = response.x.x + response.y.y + response.z.z;
-        if self.stiffness * trace <= STABLE {
+    fn share_kept(&self, response: &Mat3, stiffness: f64) -> Option<Mat3> {
+        if self.rate <= STABLE {
             return None;
         }
-        let axis = joints[self.joint.0].arms[self.joint.1].normalize_or_zero();
-        let swing = self.stiffness
-            / (2.0 / (trace - axis.dot(*response * axis))
-                + held(&joints[self.joint.0], self.joint.1, bodies));
-        if swing <= STABLE {
-            return None;
-        }
-        let added =
-            (Mat3::IDENTITY - Mat3::outer(axis, axis)) * (self.stiffness * (1.0 / STABLE - 1.0 / swing));
-        inverse(Mat3::IDENTITY + *response * added)
+        let across = Mat3::IDENTITY - Mat3::outer(self.axis, self.axis);
+        inverse(Mat3::IDENTITY + *response * (across * (stiffness * (1.0 / STABLE - 1.0 / self.rate))))
     }
 }
