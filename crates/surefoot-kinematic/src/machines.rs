@@ -102,11 +102,10 @@ impl<F: Figure> Machines<'_, F> {
                     character.is_backed_by(bodies, other) && !unsettled.contains(&other.body())
                 };
                 let way;
-                // What a pin has stored up is paid out slowly, or it would throw the character.
-                let release = PARTING_SPEED * bodies.last_dt();
-                let paid = encounter.pinned_travel.map_or(push, |travel| push.clamp_length(travel + release));
-                (way, has_room) = self.with_motion(at, &is_firm, |motion| motion.be_shoved(paid));
-                has_room &= paid == push;
+                (way, has_room) = match encounter.pinned_travel {
+                    Some(travel) => self.ease_out(at, push, travel, &is_firm),
+                    None => self.with_motion(at, &is_firm, |motion| motion.be_shoved(push)),
+                };
                 at += way;
                 contacts
                     .push(Contact { hold: if has_room { Hold::Shoves } else { Hold::Blocks }, ..contact });
@@ -130,40 +129,63 @@ impl<F: Figure> Machines<'_, F> {
         Some(shoved)
     }
 
+    /// What a pin has stored up is paid out slowly, and a wedge adds no leverage to it, or it would throw the character.
+    fn ease_out(
+        &mut self,
+        at: Vec3,
+        push: Vec3,
+        travel: f64,
+        is_firm: &dyn Fn(ColliderId, &Collider) -> bool,
+    ) -> (Vec3, bool) {
+        let longest = travel + PARTING_SPEED * self.bodies.last_dt();
+        let (paid, graze) = (push.clamp_length(longest), F::probe(self.character).tolerances.graze);
+        let (way, has_room) = self.with_motion(at, is_firm, |motion| motion.be_shoved(paid));
+        if way.length() <= longest + graze {
+            return (way, has_room && paid == push);
+        }
+        let less = paid * (longest / way.length());
+        (self.with_motion(at, is_firm, |motion| motion.be_shoved(less)).0, false)
+    }
+
     /// The machines that may have met the character.
     fn encounters(&self, carried: Option<Vec3>, pins: &[Pin]) -> SmallVec<[Encounter; 4]> {
         let position = self.character.position();
         let travel = self.bodies.longest_travel() + carried.unwrap_or_default().length();
         let reach = self.size() + travel + if pins.is_empty() { 0.0 } else { self.longest_pin() };
 
-        let mut found = SmallVec::<[Encounter; 4]>::new();
+        // Each with the distance from its origin that its near parts reach.
+        let mut near = SmallVec::<[(Owner, f64); 4]>::new();
         let around = Aabb::around(position, Vec3::splat(reach));
         let _ = self.colliders.search(Group::Moving, &around, self.filter.mask, |id, collider| {
-            let machine = *collider.owner();
-            let is_new = || found.iter().all(|other| other.machine.body != machine.body);
-            if self.character.is_shoved_by(self.bodies, collider)
-                && self.filter.accepts(id, collider)
-                && is_new()
-            {
-                let mut path =
-                    carried.map(|carried| self.path_seen_by(&machine, carried)).unwrap_or_default();
-                let mut pinned_travel = None;
-                if let Some(pin) = pins.iter().find(|pin| pin.body == machine.body) {
-                    pinned_travel = Some(path.first().map_or(0.0, |start| start.length()));
-                    let start = (machine.pose.position - position) + machine.pose.rotation * pin.place;
-                    path = SmallVec::from_slice(&[start]);
+            if self.character.is_shoved_by(self.bodies, collider) && self.filter.accepts(id, collider) {
+                let (machine, own) = (*collider.owner(), collider.shape().bounds());
+                let center = collider.def().local_pose * own.center();
+                let span = center.length() + own.half_extents().length();
+                match near.iter_mut().find(|other| other.0.body == machine.body) {
+                    Some(known) => known.1 = max(known.1, span),
+                    None => near.push((machine, span)),
                 }
-                found.push(Encounter { machine, path, upward: 0.0, pinned_travel });
             }
             ControlFlow::Continue(())
         });
+        let encounter = |&(machine, span): &(Owner, f64)| {
+            let mut path = carried.map(|it| self.path_seen_by(&machine, span, it)).unwrap_or_default();
+            let mut pinned_travel = None;
+            if let Some(pin) = pins.iter().find(|pin| pin.body == machine.body) {
+                pinned_travel = Some(path.first().map_or(0.0, |start| start.length()));
+                let start = (machine.pose.position - position) + machine.pose.rotation * pin.place;
+                path = SmallVec::from_slice(&[start]);
+            }
+            Encounter { machine, path, upward: 0.0, pinned_travel }
+        };
         // Whoever rode with a machine has not moved as that saw it.
         let graze = F::probe(self.character).tolerances.graze;
-        found.retain(|encounter| encounter.path.iter().any(|place| place.length() > graze));
-        found
+        near.iter().map(encounter).filter(|it| it.path.iter().any(|place| place.length() > graze)).collect()
     }
 
-    fn path_seen_by(&self, machine: &Owner, carried: Vec3) -> SmallVec<[Vec3; 4]> {
+    /// The figure does not turn on that path. So it follows a point within the machine's `span`: its own centre, far
+    /// outside a small ball that spins, would swing it into that.
+    fn path_seen_by(&self, machine: &Owner, span: f64, carried: Vec3) -> SmallVec<[Vec3; 4]> {
         let (now, position) = (machine.pose, self.character.position());
         let before = self.bodies.pose_before_step(machine.body).unwrap_or(now);
         let turn = (now.rotation * before.rotation.inverse()).to_scaled_axis().length();
@@ -172,7 +194,8 @@ impl<F: Figure> Machines<'_, F> {
             let share = f64::from(leg) / f64::from(legs);
             let (pose, own) =
                 (if leg == 0 { before } else { before.lerp(now, share) }, carried * (share - 1.0));
-            own + Ride::new(pose, now, 0.0).displacement_of(position + own)
+            let arm = position + own - pose.position;
+            own + Ride::new(pose, now, 0.0).displacement_of(position + own - (arm - arm.clamp_length(span)))
         };
         (0..legs).map(place).collect()
     }

@@ -19,6 +19,8 @@ use crate::{Contact, Move, MoveReport};
 pub(crate) const MAX_SETTING: f64 = 1e6;
 /// A move that rose this much more than planned, in metres, was lifted by something and not by rounding.
 const LIFTED: f64 = 1e-6;
+/// Speeds that are this close, in m/s, differ by rounding.
+const SAME_SPEED: f64 = 1e-9;
 
 /// How a [`Walker`] feels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, State)]
@@ -287,8 +289,9 @@ impl Walker {
         self.change_frame(report);
         self.grounded = report.is_grounded();
         self.wanted = self.leaning(report);
-        barriers(report.contacts(), self.settings.up, self.grounded, report.hit_ceiling)
-            .for_each(|barrier| self.collide(barrier));
+        if !report.contacts().is_empty() {
+            self.collide(barriers(report.contacts(), self.settings.up, self.grounded, report.hit_ceiling));
+        }
         self.taking_off = false;
         if let Some(ground) = report.ground() {
             self.follow_floor(ground.normal);
@@ -307,7 +310,7 @@ impl Walker {
         };
         let bounds: SmallVec<[Plane; 6]> =
             contacts.iter().filter(|it| it.hold != Hold::Litter).map(bound).collect();
-        if self.velocity.dot(up) <= 0.0 {
+        if self.velocity.dot(up) <= SAME_SPEED {
             self.velocity =
                 nearest_clear(self.velocity, &bounds).map_or(self.velocity, |(velocity, _)| velocity);
             self.wanted = bank;
@@ -355,14 +358,29 @@ impl Walker {
         }
     }
 
-    /// Takes away its speed into a surface. In the air the momentum loses its share, or steering would bring it back.
-    fn collide(&mut self, barrier: Barrier) {
-        let (normal, before) = (barrier.normal, self.ground_velocity);
-        let lacking = barrier.least_speed(before, self.grounded) - (self.velocity + before).dot(normal);
-        if !self.grounded {
-            self.ground_velocity = barrier.clip_momentum(before);
+    /// Takes away its speed into surfaces. In the air the momentum loses its share, or steering would bring it back.
+    fn collide(&mut self, barriers: impl Iterator<Item = Barrier>) {
+        let (own, frame, mut bounds) = (self.velocity, self.ground_velocity, SmallVec::<[Plane; 6]>::new());
+        for barrier in barriers {
+            let (normal, before) = (barrier.normal, self.ground_velocity);
+            let least = barrier.least_speed(before, self.grounded);
+            let lacking = least - (self.velocity + before).dot(normal);
+            if !self.grounded {
+                self.ground_velocity = barrier.clip_momentum(before);
+            }
+            self.velocity += normal * max(lacking, 0.0) + (before - self.ground_velocity);
+            bounds.push(Plane::new(normal, frame.dot(normal) - least));
         }
-        self.velocity += normal * max(lacking, 0.0) + (before - self.ground_velocity);
+        // One after the other, the walls of a sharp corner leave it a speed into the first. Machines may leave it no choice.
+        let is_clear = |bound: &Plane| {
+            (self.velocity + self.ground_velocity - frame).dot(bound.normal) + bound.separation > -SAME_SPEED
+        };
+        if !bounds.iter().all(is_clear)
+            && let Some((velocity, _)) = nearest_clear(own, &bounds)
+            && velocity.length() <= own.length() + self.velocity.length()
+        {
+            self.velocity = velocity + (frame - self.ground_velocity);
+        }
     }
 }
 

@@ -16,8 +16,8 @@ use crate::support::check_floor_normal;
 const SAME_SPEED: f64 = 0.01;
 /// A push may end short by what gravity takes in this many steps. Another step of it would add more height than it lacks.
 const SHORTFALL_STEPS: f64 = 0.75;
-/// A push that gains less, in m/s², is blocked. Against a ceiling, what the contact gives could keep it going for ever.
-const LEAST_GAIN: f64 = 0.05;
+/// A push that gains less than this share of what it should is blocked. A sloping ceiling would turn it into a run.
+const LEAST_GAIN: f64 = 0.25;
 /// Legs that need more seconds than this to reach their speed are at full stretch first.
 const LONGEST_PUSH: f64 = 0.1;
 
@@ -122,8 +122,7 @@ impl Gait {
         }
         let last_support = self.support.and_then(|support| support.refreshed(dynamics, colliders));
 
-        let shortfall = SHORTFALL_STEPS * dt * (dynamics.gravity().y * torso.gravity_scale()).abs();
-        let mut cut = self.finish_push(settings, torso, last_support, max(shortfall, SAME_SPEED), dt);
+        let mut cut = self.finish_push(legs, last_support, dt);
         if self.phase == Phase::Rising {
             foothold = foothold.filter(|foothold| foothold.gap <= settings.leg_length);
             self.finish_rise(torso, foothold);
@@ -178,20 +177,18 @@ impl Gait {
     }
 
     /// Ends a push that has its speed, gains no more, or has stretched the legs. Returns whether a cut is due.
-    fn finish_push(
-        &mut self,
-        settings: &FloatingSettings,
-        torso: &Body,
-        support: Option<Support>,
-        shortfall: f64,
-        dt: f64,
-    ) -> bool {
+    fn finish_push(&mut self, legs: &Legs<'_>, support: Option<Support>, dt: f64) -> bool {
         let Phase::Pushing { normal, speed: before, cut, boost } = self.phase else { return false };
+        let Legs { dynamics, settings, torso, .. } = *legs;
+        let gravity = dynamics.gravity() * torso.gravity_scale();
+        let (target, shortfall) =
+            (settings.jump_speed + boost, max(SHORTFALL_STEPS * dt * gravity.y.abs(), SAME_SPEED));
+        let due = min(target - before, (settings.jump_force / torso.mass() + gravity.dot(normal)) * dt);
         // A light support that springs back after the first shove must not ask for a second one.
         let speed = max(self.speed_along(normal, torso, support), self.speed_along(normal, torso, None));
         let stretch = self.support.map_or(0.0, |support| torso.position().y - support.point().y);
-        let goes_on = speed < settings.jump_speed + boost - shortfall
-            && speed > before + LEAST_GAIN * dt
+        let goes_on = speed < target - shortfall
+            && speed > before + LEAST_GAIN * max(due, SAME_SPEED * dt)
             && stretch < settings.ride_height() + settings.leg_reach;
         self.phase = if goes_on { Phase::Pushing { normal, speed, cut, boost } } else { Phase::Rising };
         cut && !goes_on

@@ -69,17 +69,16 @@ impl<'a> Rows<'a> {
             Stride::Push { support, .. } => (self.footing(support), Vec3::Y, air_force),
             Stride::Fly { .. } => (self.footing(None), Vec3::Y, air_force),
         };
-        let mut rise = 0.0;
         let legs = match *stride {
             Stride::Stand(foothold) => {
                 let (speed, limits) = self.stand(footing, foothold);
-                rise = speed / normal.y;
                 self.linear(footing, normal, speed, limits)
             }
             Stride::Push { normal, speed, target, .. } => self.push(footing, normal, speed, target),
             Stride::Fly { cut: false, has_just_pushed: true } => self.let_go(footing),
             Stride::Fly { cut, .. } => self.fly(footing, cut),
         };
+        let rise = if let Stride::Stand(foothold) = *stride { self.rise(footing, foothold) } else { 0.0 };
         let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, rise, force), self.upright());
         [ahead, aside, legs, pitch, roll, self.turn(footing)]
     }
@@ -139,6 +138,13 @@ impl<'a> Rows<'a> {
         let ahead =
             if ahead.length_squared() > 0.5 { ahead.normalize_or_zero() } else { normal.tangents()[0] };
         [ahead, normal.cross(ahead)].map(|axis| self.linear(footing, axis, wanted.dot(axis), [-force, force]))
+    }
+
+    /// How fast the legs are to raise it. Under a ceiling they get nowhere, which its last speed shows.
+    fn rise(&self, footing: Footing<'_>, foothold: Foothold) -> f64 {
+        let normal = foothold.support.normal();
+        let most = 2.0 * (self.torso.velocity() - footing.velocity).dot(normal).abs();
+        min(self.stand(footing, foothold).0, most) / normal.y
     }
 
     /// The legs' speed along the ground's normal, and their least and greatest force.

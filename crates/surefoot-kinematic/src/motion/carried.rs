@@ -1,7 +1,8 @@
 //! Being taken along for one step, by the ground or by the momentum that the ground gave.
 //!
 //! Everything else moves in that step too, and only relative motion counts. What stands still blocks. What is
-//! loose and does not travel along blocks by as much as it falls behind. A machine is passed over, and the next move settles with it.
+//! loose and does not travel along blocks by as much as it falls behind. A machine is passed over, and the next move
+//! settles with it.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 

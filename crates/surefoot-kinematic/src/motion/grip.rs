@@ -7,11 +7,15 @@ use std::ops::ControlFlow;
 
 use surefoot_collision::internal::{Group, Source};
 use surefoot_collision::{Mobility, Owner};
+use surefoot_core::BodyId;
 use surefoot_math::{Aabb, Vec3};
 
 use super::{Figure, Motion};
 use crate::report::Inertia;
 use crate::survey::{Carrier, Orders};
+
+/// A hold is lost where it would swing the character about its hands faster than this, in m/s.
+const MAX_SWING: f64 = 3.0;
 
 /// The carrier of one move.
 #[derive(Clone, Copy)]
@@ -56,7 +60,12 @@ impl<F: Figure> Motion<'_, F> {
             let body = *collider.owner();
             let slack = (body.pose.position - position) + body.pose.rotation * place - self.to_sole();
             let is_nearer = slack.length() < best.map_or(longest, |best| best.1.length());
-            if body.key == carrier.body_key && is_nearer && filter.accepts(id, collider) {
+            let nearest = position.max(collider.bounds().min).min(collider.bounds().max);
+            if body.key == carrier.body_key
+                && is_nearer
+                && filter.accepts(id, collider)
+                && !self.would_fling(body.body, nearest)
+            {
                 best = Some((body, slack));
             }
             ControlFlow::Continue(())
@@ -64,6 +73,13 @@ impl<F: Figure> Motion<'_, F> {
         let (body, slack) = best?;
         let velocity = self.bodies.velocity_at(body.body, position);
         Some(Grip { body: Some(body), velocity, slack: self.to_local(slack) })
+    }
+
+    /// Whether a body spins too fast to be held at a `point` of the world.
+    pub(super) fn would_fling(&self, body: BodyId, point: Vec3) -> bool {
+        let [hand, center] =
+            [point, self.character.state.position].map(|it| self.bodies.velocity_at(body, it));
+        hand.distance(center) > MAX_SWING
     }
 
     /// The same carrier, held from where the character is now.

@@ -36,7 +36,10 @@ impl<F: Figure> Motion<'_, F> {
                     None => self.cast(from + inward * depth, Vec3::Y * (low - high)),
                 };
                 let holds = |floor: &Touch| {
-                    self.is_floor(floor.normal) && floor.source.mobility != Mobility::Character
+                    let point = self.character.state.position + self.to_world(floor.point);
+                    self.is_floor(floor.normal)
+                        && floor.source.mobility != Mobility::Character
+                        && !self.would_fling(floor.source.body, point)
                 };
                 if let Some(ledge) =
                     floor.filter(holds).and_then(|floor| self.way_onto(&floor, inward * depth, height))

@@ -45,7 +45,12 @@ impl<F: Figure> Motion<'_, F> {
             push.as_ref().map_or(self.character.state.position + self.to_world(touch.point), |it| it.point);
         let velocity =
             if mobility == Mobility::Static { Vec3::ZERO } else { self.bodies.velocity_at(body, point) };
+        // In the air a shove's speed lasts for one step. Unless each contact renews it, it comes in every other one.
+        let is_swept = mobility == Mobility::Dynamic
+            && self.footing.is_none()
+            && self.character.yields_to(self.bodies, body);
         let hold = match &push {
+            _ if is_swept && !self.crushed => Hold::Shoves,
             Some(push) if push.is_litter => Hold::Litter,
             Some(_) => Hold::Yields,
             None if mobility == Mobility::Kinematic && !self.crushed => Hold::Shoves,

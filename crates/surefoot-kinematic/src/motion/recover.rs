@@ -143,9 +143,11 @@ fn shortest_push(touches: &[Touch], depth: f64) -> Vec3 {
             Plane::new(touch.normal, touch.gap + if is_static(touch) { static_slack } else { moving_slack })
         };
         let planes: Planes = touches.iter().map(eased).collect();
+        // Measured against the whole depth, a squeezed character would slide far for a little more room, in every move.
+        let gain = planes.iter().map(|plane| -plane.separation).fold(0.0, max);
         nearest_clear(Vec3::ZERO, &planes)
             .map(|(push, _)| push)
-            .filter(|push| push.length() <= MAX_LEVERAGE * depth)
+            .filter(|push| push.length() <= MAX_LEVERAGE * gain)
     };
     let unbounded = max(2.0 * MAX_LEVERAGE * depth, f64::MIN_POSITIVE);
     let static_slack = SQUEEZE_ALLOWANCE * least_slack(depth, |slack| with_slack(slack, unbounded).is_some());

@@ -46,8 +46,10 @@ impl<F: Figure> Motion<'_, F> {
         if let Some(floor) = self.floor_among(&touches) {
             return Some(floor);
         }
+        // A face that it is crushed into seems to hide others, which hold it all the same.
+        let jammed = self.crushed.then(|| self.trough(&touches)).flatten();
         self.near.drop_hidden(&mut touches, |_, _| true);
-        let trough = self.trough(&touches);
+        let trough = self.trough(&touches).or(jammed);
         // On a flight of stairs it may touch two noses, and the next step is measured from the higher.
         touches.retain(|touch| touch.normal.y > LEAST_HOLD);
         touches.sort_by(|a, b| b.point.y.total_cmp(&a.point.y));

@@ -47,8 +47,13 @@ impl View {
                     || ground.def().material.surface_velocity != Vec3::ZERO
             });
             if let Some(owner) = moves.filter(|_| entry.enabled).map(|ground| ground.owner()) {
-                let height =
-                    if owner.mobility == Mobility::Character { self.foot_of_stack(owner.body).1 } else { 0 };
+                let height = if owner.mobility == Mobility::Character {
+                    let (foot, height) = self.foot_of_stack(owner.body);
+                    // The lowest may be in the air, where its momentum takes it along.
+                    height + usize::from(self.character_of(foot).is_some())
+                } else {
+                    0
+                };
                 riders.push(Rider {
                     height,
                     character,

@@ -249,6 +249,22 @@ fn a_swimmer_goes_with_a_current_in_a_tank_that_travels() {
 }
 
 #[test]
+fn it_mantles_onto_a_drum_that_turns_but_not_one_that_would_fling_it() {
+    anywhere(|yard| {
+        for (spin, mantles) in [(0.5, true), (20.0, false)] {
+            let drum = BodyDef::kinematic().with_shape(Shape::cylinder(1.0, 0.5)?).at([1.2, 1.0, 0.0]);
+            let mut yard = yard().floored().with(drum.with_angular_velocity(Vec3::Y * spin));
+            let abilities = Abilities::default().with_mantle_height(1.6);
+            let hero = yard.walker_with([0.0, REST, 0.0], CharacterShape::Capsule, abilities);
+            yard.hold(hero, [2.0, 0.0, 0.0], 5);
+            let modes = yard.hold(hero, ControllerInput::new([2.0, 0.0, 0.0]).with_jump(true), 40);
+            assert_eq!(modes.contains(&Mantle), mantles, "{spin}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_teleport_or_the_loss_of_its_wall_ends_a_climb_or_a_mantle() {
     anywhere(|yard| {
         for (mode, is_teleported) in [(Climb, true), (Climb, false), (Mantle, true), (Mantle, false)] {

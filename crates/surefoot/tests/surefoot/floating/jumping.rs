@@ -169,3 +169,14 @@ fn a_launch_is_not_held_back_by_the_legs() {
         Ok(())
     });
 }
+
+#[test]
+fn a_push_that_a_sloping_roof_turns_aside_ends() {
+    anywhere(|yard| {
+        let roof = incline(-0.6, 0.0).at(Vec3::Y * 1.9 + Quat::from_rotation_z(-0.6) * Vec3::Y * 0.5);
+        let mut hero = Hero::new(yard().at_rate(20).with(incline(-0.75, 0.0)).with(roof), [0.0; 3]);
+        hero.run(5);
+        assert!(peak(&hero.button(true).run(15), |tick| tick.position.x.abs()) < 0.5);
+        Ok(())
+    });
+}

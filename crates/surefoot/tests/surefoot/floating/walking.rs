@@ -161,3 +161,13 @@ fn crouches_when_its_settings_change() {
         Ok(())
     });
 }
+
+#[test]
+fn legs_that_cannot_raise_it_do_not_drive_it_up_a_slope() {
+    anywhere(|yard| {
+        let roof = incline(0.06, 0.0).at(Quat::from_rotation_z(0.06) * Vec3::Y * 1.81);
+        let mut hero = Hero::new(yard().at_rate(20).with(incline(0.06, 0.0)).with(roof), [0.0, -0.495, 0.0]);
+        assert!(peak(&hero.run(80), |tick| tick.position.x.abs()) < 0.02);
+        Ok(())
+    });
+}
