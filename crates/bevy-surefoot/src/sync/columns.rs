@@ -1,7 +1,7 @@
 //! Finds what has changed among the physical entities by reading Bevy's storage in slices. A query that filters them
 //! one by one takes many times as long.
 
-use bevy_ecs::archetype::{ArchetypeEntity, Archetypes};
+use bevy_ecs::archetype::{Archetype, ArchetypeEntity, Archetypes};
 use bevy_ecs::component::Components;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -10,9 +10,19 @@ use bevy_transform::components::Transform;
 
 use crate::prelude::*;
 
-pub(super) type IsBody =
-    Or<(With<RigidBody>, With<KinematicCharacter>, With<MotorCharacter>, With<FloatingCharacter>)>;
-pub(super) type IsPhysical = Or<(IsBody, With<Collider>, With<MeshCollider>)>;
+macro_rules! physical {
+    (bodies: $($Body:ty),*; parts: $($Part:ty),*) => {
+        pub(super) type IsBody = Or<($(With<$Body>,)*)>;
+        pub(super) type IsPhysical = Or<(IsBody, $(With<$Part>,)*)>;
+
+        fn is_physical(archetype: &Archetype, components: &Components) -> bool {
+            let ids = [$(components.component_id::<$Body>(),)* $(components.component_id::<$Part>(),)*];
+            ids.into_iter().flatten().any(|id| archetype.contains(id))
+        }
+    };
+}
+
+physical!(bodies: RigidBody, KinematicCharacter, MotorCharacter, FloatingCharacter; parts: Collider, MeshCollider);
 
 /// So many rows are tested without a branch between them.
 const RUN: usize = 256;
@@ -75,17 +85,9 @@ pub(super) struct Rosters<'w, 's> {
 impl Rosters<'_, '_> {
     /// Adds the entities that have entered or left one since the last call, and those that filled their rows.
     pub fn list_comers_and_goers(&mut self, out: &mut Vec<Entity>) {
-        let physical = [
-            self.components.component_id::<RigidBody>(),
-            self.components.component_id::<KinematicCharacter>(),
-            self.components.component_id::<MotorCharacter>(),
-            self.components.component_id::<FloatingCharacter>(),
-            self.components.component_id::<Collider>(),
-            self.components.component_id::<MeshCollider>(),
-        ];
         self.last.resize_with(self.archetypes.len(), Vec::new);
         for (archetype, roster) in self.archetypes.iter().zip(self.last.iter_mut()) {
-            if physical.iter().flatten().any(|&id| archetype.contains(id)) {
+            if !(archetype.is_empty() && roster.is_empty()) && is_physical(archetype, self.components) {
                 call_roll(roster, archetype.entities(), out);
             }
         }
