@@ -13,7 +13,10 @@ pub struct Site {
     /// Absolute, so that a scene that names it runs from any folder.
     pub path: String,
     pub options: LevelOptions,
+    /// In metres.
     pub level: Level,
+    /// In the file's own units, unless those are past the limits.
+    unscaled: Option<Level>,
     pub floors: Vec<[Vec3; 3]>,
 }
 
@@ -29,6 +32,13 @@ impl Site {
         let absolute = std::path::absolute(path)?;
         let path =
             absolute.to_str().with_context(|| format!("a scene cannot name {path:?}, which is not UTF-8"))?;
-        Ok(Self { path: path.to_owned(), options, level, floors })
+        let unscaled = Level::load(&absolute, options.with_scale(1.0)).ok();
+        Ok(Self { path: path.to_owned(), options, level, unscaled, floors })
+    }
+
+    /// What a scene would read from the file. It first asks for the file's own units, and scales those itself.
+    pub fn open(&self, options: LevelOptions) -> Result<Level> {
+        let level = if options.scale == 1.0 { self.unscaled.as_ref() } else { Some(&self.level) };
+        level.cloned().context("the level is too large in its own units")
     }
 }

@@ -1,8 +1,9 @@
 use std::fs;
 
-use surefoot::scene::Scene;
+use surefoot::scene::{LevelOptions, Runner, Scene};
 
 use crate::judge::{self, Rule, Tally, Twins};
+use crate::site::Site;
 use crate::trial::{Action, Event};
 use crate::{generate, shrink};
 
@@ -32,6 +33,20 @@ fn no_fault_that_was_found_comes_back() {
     for path in files.into_iter().map(|file| file.unwrap().path()) {
         assert_eq!(verdict(&Scene::load(&path).unwrap()), None, "{}", path.display());
     }
+}
+
+#[test]
+fn a_level_in_other_units_is_played_as_its_scene_file_would_be() {
+    let path = std::env::temp_dir().join(format!("soak-centimetres-{}.obj", std::process::id()));
+    fs::write(&path, "v -900 0 -900\nv 0 0 900\nv 900 0 -900\nf 1 2 3\n").unwrap();
+    let site = Site::load(&path, LevelOptions::default().with_scale(0.01)).unwrap();
+    let trial = generate::trial(1, Some(&site));
+    let file = path.with_extension("toml");
+    fs::write(&file, trial.to_string()).unwrap();
+    let [played, saved] =
+        [trial.scene().unwrap(), Scene::load(&file).unwrap()].map(|it| Runner::new(&it).unwrap());
+    [path, file].iter().for_each(|path| fs::remove_file(path).unwrap());
+    assert_eq!(played.world().hash(), saved.world().hash());
 }
 
 /// A character beside an obstacle at x = 3, under a script that stands in for a faulty engine.

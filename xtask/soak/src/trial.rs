@@ -2,7 +2,6 @@
 //!
 //! The parts lie about the origin with +y up. The text puts them in the trial's frame.
 
-use std::convert::Infallible;
 use std::fmt::{self, Display};
 
 use anyhow::Result;
@@ -71,7 +70,7 @@ pub enum Action {
 
 impl Trial<'_> {
     pub fn scene(&self) -> Result<Scene> {
-        let open = |_: &str, _| Ok::<_, Infallible>(self.site.expect("only a site is a file").level.clone());
+        let open = |_: &str, options| self.site.expect("only a site is a file").open(options);
         Ok(Scene::parse_with(&self.to_string(), "the trial", open)?)
     }
 

@@ -197,6 +197,17 @@ impl<'a> Tick<'a> {
             && self.remembered.on_ground > wait
             && self.stride().length() > STILL + slack
             && !self.may_have_jumped()
+            && !self.is_turned_off_an_edge()
+    }
+
+    /// A box does not turn with its ground, so an edge can turn out from under the corner that holds it.
+    fn is_turned_off_an_edge(&self) -> bool {
+        let Figure { shape, half_height, radius, skin, .. } = self.figure;
+        let is_on_rim = |ground: Ground| {
+            let depth = (self.after.position - self.geometry.point(ground.point)).dot(self.up());
+            depth < half_height + radius + 0.5 * skin
+        };
+        shape == CharacterShape::Box && self.ride().1 > 0.0 && self.after.ground.is_some_and(is_on_rim)
     }
 
     /// A slide may turn a fall sideways, and slipping back off a bank may add as much again as was asked for.

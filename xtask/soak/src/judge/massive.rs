@@ -9,8 +9,10 @@ use super::tick::{self, JUMP_SPEED, LEVERAGE, LIFT, STILL};
 
 /// No character's motor, legs and weight together accelerate it by more, in metres a second squared.
 const THRUST: f64 = 150.0;
-/// Nor do a body's weight and its lift in water.
+/// Nor do a body's weight and its lift in water,
 const WEIGHT: f64 = 30.0;
+/// once it is as fast as a fall through this many radii.
+const RISING_RADII: f64 = 2.5;
 /// A press is kept for a tenth of a second, and the push that follows takes no longer.
 const JUMP_DELAY: f64 = 0.2;
 /// The solver undoes an overlap no faster, in metres a second.
@@ -79,7 +81,7 @@ impl Tick<'_> {
     }
 
     fn is_crushed(&self) -> bool {
-        self.0.after.figure.is_some_and(|figure| self.0.meets_machine(&figure, -2.0 * LIFT))
+        self.0.after.figure.is_some_and(|figure| self.0.meets(|it| it.is_machine, &figure, -2.0 * LIFT))
     }
 
     fn is_on_its_own(&self) -> bool {
@@ -106,6 +108,8 @@ impl Tick<'_> {
         let jump = if tick.remembered.massive.jump_due > 0.0 { JUMP_SPEED } else { 0.0 };
         let own =
             if tick.after.kind.is_some() { THRUST } else { WEIGHT } * tick.dt + jump + tick.before.rim_speed;
+        let wake = 2.0 * RISING_RADII * tick.after.radius * tick.world.gravity().length();
+        let own = own + if tick.before.is_near_water { wake.sqrt() } else { 0.0 };
         let allowed = own + PUSH_OUT_SPEED + LEVERAGE * tick.company().unwrap_or(0.0);
         tick.after.velocity.length() > tick.before.velocity.length() + allowed && !tick.is_near_strain()
     }

@@ -96,11 +96,11 @@ impl<'a> Tick<'a> {
         let (stride, jolt) = (self.stride(), self.stride() - memory.stride);
         let is_reversal = jolt.length() > JOLT && jolt.dot(memory.jolt) < 0.0;
         let rubs = |mover: &Mover| self.after.kind.is_none() && mover.is_machine && mover.speed > 0.0;
-        let is_jostled =
+        let is_worked =
             self.is_near_strain() || self.neighbours(1).any(|mover| mover.is_driven || rubs(mover));
         let keeps_ground = self.before.ground.map(|it| it.body) == self.after.ground.map(|it| it.body);
         let strayed = memory.strayed + if keeps_ground { stride } else { self.made() };
-        let stays = self.is_idle() && !is_jostled && strayed.length() < SPOT;
+        let stays = self.is_idle() && !is_worked && strayed.length() < SPOT;
         let reversals =
             if stays { max(memory.reversals + if is_reversal { 1.0 } else { -0.5 }, 0.0) } else { 0.0 };
         Memory {
@@ -192,8 +192,9 @@ impl<'a> Tick<'a> {
         let (ground, gap) = (self.after.ground, figure.skin + STILL);
         self.neighbours(1).any(|mover| match ground.filter(|ground| ground.body == mover.body) {
             Some(_) => {
+                let made = self.moments[0].pose_of(mover.id).map(|was| mover.pose.position - was.position);
                 self.world.character_of(mover.body).is_some()
-                    && mover.speed * self.dt > self.ride().0.length() + STILL
+                    && made.is_some_and(|made| made.distance(self.ride().0) > STILL)
             }
             None => solids_of(mover.pose, &mover.shape)
                 .iter()
@@ -201,11 +202,10 @@ impl<'a> Tick<'a> {
         })
     }
 
-    /// Whether a machine other than its ground has come within `gap` of a figure.
-    pub fn meets_machine(&self, figure: &Figure, gap: f64) -> bool {
+    /// Whether such a mover, other than its ground, has come within `gap` of a figure.
+    pub fn meets(&self, is_such: impl Fn(&Mover) -> bool, figure: &Figure, gap: f64) -> bool {
         let is_ground = |mover: &Mover| self.after.ground.is_some_and(|ground| ground.collider == mover.id);
-        let mut machines = self.neighbours(1).filter(|mover| mover.is_machine && !is_ground(mover));
-        machines.any(|it| {
+        self.neighbours(1).filter(|mover| is_such(mover) && !is_ground(mover)).any(|it| {
             solids_of(it.pose, &it.shape).iter().any(|it| figure.is_within(self.after.position, gap, it))
         })
     }

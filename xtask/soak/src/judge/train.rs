@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use surefoot::scene::{CharacterKind, Runner, Saved, Scene};
-use surefoot::{BodyChange, BodyId, BodyType, FloatingChange, Vec3, World};
+use surefoot::{BodyChange, BodyId, BodyType, FloatingChange, MovementMode, Quat, Vec3, World};
 
 use super::geometry::Geometry;
 use super::sighting::{Moment, Mover, Sighting};
@@ -19,7 +19,7 @@ const DEPARTURE: u64 = 2;
 /// In metres a second.
 const VELOCITY: Vec3 = Vec3::new(31.0, -7.0, -19.0);
 /// Where rounding decides what happens, these shares of the velocity do not all end alike.
-const CONTROLS: [f64; 3] = [0.9999, 1.0001, 1.0002];
+const CONTROLS: [f64; 7] = [0.9999, 1.0001, 1.0002, 0.9998, 1.0003, 0.9997, 1.0004];
 /// How far the twins may differ, in metres: where only sweeps have moved a character, and where the solver has.
 const SWEPT: f64 = 1e-3;
 const SOLVED: f64 = 0.05;
@@ -125,9 +125,12 @@ impl Train {
                 before.sightings.iter().filter(|it| riders.aboard.contains(&it.body)).find(differs)
             {
                 // Tumbling bodies part ways from the least rounding, and then what they meet does.
-                let mut near = seen.neighbours.iter().map(|&index| before.movers[index].body);
-                let has_strayed =
-                    |body| !riders.aboard.contains(&body) && offset(body).length() > 10.0 * SWEPT;
+                let mut near = seen.neighbours.iter().map(|&index| &before.movers[index]);
+                let has_strayed = |&Mover { body, bounds, .. }: &Mover| {
+                    let [own, twins] = [&*parked, moving].map(|twin| rotation_of(twin.world(), body));
+                    let swing = 2.0 * (own * twins.inverse()).xyz().length() * bounds.half_extents().length();
+                    !riders.aboard.contains(&body) && offset(body).length() + swing > 10.0 * SWEPT
+                };
                 let is_explained = near.any(has_strayed);
                 return Ok((!is_explained).then(|| Difference {
                     body: seen.body,
@@ -167,7 +170,24 @@ impl Riders {
 
         // In the air the motor steers against the world, and the raw character goes only where it is moved.
         let keeps_momentum = matches!(tick.after.kind, Some(CharacterKind::Walker | CharacterKind::Floating));
-        let is_adrift = |seen: &Sighting| seen.ground.is_none() && !(keeps_momentum && count >= DEPARTURE);
+        let is_adrift = |seen: &Sighting| {
+            (seen.ground.is_none() || seen.mode == MovementMode::Mantle)
+                && !(keeps_momentum && count >= DEPARTURE)
+        };
+        // A loose body scrapes a rider off if it is nearer to rest than to the rider's speed, and on a train none is.
+        // Which of two characters runs into the other also goes by their speeds over the level.
+        let ride = tick.before.ground.map_or(Vec3::ZERO, |ground| ground.velocity);
+        let lags = |mover: &Mover| {
+            let velocity = tick.world.body(mover.body).map_or(ride, |body| body.velocity());
+            match body_type(mover) {
+                Some(BodyType::Dynamic) => velocity.distance(ride) > velocity.length(),
+                Some(_) => false,
+                None => velocity.distance(ride) * tick.dt > SWEPT,
+            }
+        };
+        let is_scraped = tick.after.is_kinematic()
+            && ride != Vec3::ZERO
+            && tick.meets(lags, &figure, figure.skin + LIFT + ride.length() * tick.dt);
         // Static geometry lets out what is inside it, and stops at once what is shoved or carried into it. A machine does not.
         let growth = tick
             .before
@@ -195,14 +215,19 @@ impl Riders {
             && tick.is_touched(&figure, tick.after.position + tick.up() * LIFT, figure.skin);
         let leaves = is_struck
             || gives_way
+            || is_scraped
             || is_adrift(tick.before)
             || is_adrift(tick.after)
             || is_inside
-            || tick.meets_machine(&figure, figure.skin + LIFT)
+            || tick.meets(|it| it.is_machine, &figure, figure.skin + LIFT)
                 && tick.is_within(&figure, tick.after.position, figure.skin + SOLVED)
             || self.shoved.contains(&body) && is_beside_wall();
         leaves && self.aboard.remove(&body)
     }
+}
+
+fn rotation_of(world: &World, body: BodyId) -> Quat {
+    world.body(body).map_or(Quat::IDENTITY, |body| body.rotation())
 }
 
 fn machine_velocities(world: &World) -> Vec<Vec3> {
