@@ -37,6 +37,10 @@ impl Face {
         self.corners.len() > 2
     }
 
+    pub fn is_line(&self) -> bool {
+        self.corners.len() == 2
+    }
+
     /// Makes this empty face the side of `part` that reaches furthest along a unit vector.
     #[inline]
     pub fn set(&mut self, part: &Convex, toward: Vec3) {

@@ -18,6 +18,10 @@ use crate::convex::Convex;
 
 /// A normal whose cosine to a face's is above this is that face's, and differs only by an iteration's error.
 const ON_FACE: f64 = 1.0 - 1e-7;
+/// Within this, about 4°, the side of a capsule or a cylinder lies on the face,
+const NEAR_FACE: f64 = 0.9975;
+/// unless the rim is nearer than that by more than this, in metres.
+const SAME_REST: f64 = 1e-3;
 /// Depths that differ by less than this, in metres, are equal, so that rounding does not choose the points.
 const SAME_DEPTH: f64 = 1e-4;
 
@@ -47,9 +51,17 @@ impl Manifold {
     pub fn across(gap: &Gap, first: &Convex, second: &Convex, margin: f64) -> Option<Self> {
         let mut faces = [Face::default(), Face::default()];
         faces[1].set(second, gap.normal);
-        let on_face = faces[1].is_flat() && faces[1].normal.dot(gap.normal) > ON_FACE;
+        let likeness = if faces[1].is_flat() { faces[1].normal.dot(gap.normal) } else { 0.0 };
+        let on_face = likeness > ON_FACE;
         let normal = if on_face { faces[1].normal } else { gap.normal };
         faces[0].set(first, -normal);
+        if faces[0].is_line()
+            && !on_face
+            && likeness > NEAR_FACE
+            && let Some(lying) = Self::lying_on_face(gap, first, second, margin)
+        {
+            return Some(lying);
+        }
 
         let (mut points, rolls) = (Polygon::new(), !faces[0].is_flat());
         face::clip(&mut faces, normal, |point| {
@@ -65,6 +77,20 @@ impl Manifold {
         let mut manifold = Self { normal, on_face, rolls, points: Default::default(), count: 0 };
         manifold.keep_widest(&points);
         (manifold.count > 0).then_some(manifold)
+    }
+
+    /// A log that tilts by a hair is nearest to the rim of each tile under its raised end. Taken for an edge, that rim
+    /// would be dropped as a seam, and the log would rock from end to end.
+    #[cold]
+    fn lying_on_face(gap: &Gap, first: &Convex, second: &Convex, margin: f64) -> Option<Self> {
+        let (mut faces, mut points) = ([Face::default(), Face::default()], Polygon::new());
+        faces[1].set(second, gap.normal);
+        let normal = faces[1].normal;
+        faces[0].set(first, -normal);
+        face::clip(&mut faces, normal, |point| points.extend((point.separation <= margin).then_some(point)));
+        let mut manifold = Self { normal, on_face: true, rolls: true, points: Default::default(), count: 0 };
+        manifold.keep_widest(&points);
+        points.iter().any(|point| point.separation < gap.separation + SAME_REST).then_some(manifold)
     }
 
     #[inline]

@@ -145,3 +145,18 @@ fn a_contact_begins_once_outlasts_sleep_and_ends_once() {
     let [_, ended] = lab.events[..] else { panic!("{:?}", lab.events) };
     assert_eq!((ended.phase, ended.colliders), (ContactPhase::Ended, began.colliders));
 }
+
+#[test]
+fn a_log_comes_to_rest_across_many_triangles() {
+    for shape in [Shape::cylinder(1.2, 0.17), Shape::capsule(1.2, 0.17)].map(Result::unwrap) {
+        for tilt in [0.02, 0.1, 0.3] {
+            let mut lab = Lab::default();
+            lab.add(fixed(grid(12, 12, |_, _| 0.0), Vec3::ZERO));
+            let lying = Quat::from_rotation_z(std::f64::consts::FRAC_PI_2 - tilt);
+            let log = lab.add(dynamic(shape.clone().into(), [3.0, 0.6, 3.1]).with_rotation(lying));
+            lab.run(240);
+            near(lab.position(log).y, 0.17, 1e-3);
+            assert!(lab.body(log).is_sleeping(), "{tilt}");
+        }
+    }
+}
