@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use surefoot_collision::internal::{Group, MoverWorkspace};
 use surefoot_collision::{Collider, Colliders, Filter, Mobility, Owner};
 use surefoot_core::{BodyId, ColliderId, State};
-use surefoot_math::{Aabb, Vec3, clamp, max, min};
+use surefoot_math::{Aabb, Quat, Vec3, clamp, max, min};
 
 use crate::motion::{Motion, PARTING_SPEED};
 use crate::report::{Contacts, Hold};
@@ -49,9 +49,24 @@ pub struct Past<'a> {
 pub(crate) struct Shoved {
     pub displacement: Vec3,
     pub contacts: Contacts,
-    pub pins: Vec<Pin>,
+    pins: Vec<Pin>,
+    /// For each pin, the turn from the world into its machine's frame.
+    turns: SmallVec<[Quat; 2]>,
     /// For each pin whose machine overlaps the character, the way from the character's place on the machine to where it is.
     pub shifts: SmallVec<[(BodyId, Vec3); 2]>,
+}
+
+impl Shoved {
+    /// The pins after a move that went `way` among the machines as they were shifted. Left behind, a pin would drag
+    /// the character back over a corner that it had walked around.
+    pub fn pins_after(mut self, way: Vec3) -> Vec<Pin> {
+        for (pin, turn) in self.pins.iter_mut().zip(self.turns) {
+            if self.shifts.iter().any(|shift| shift.0 == pin.body) {
+                pin.place += turn * way;
+            }
+        }
+        self.pins
+    }
 }
 
 /// The character's path as a machine saw it, moved to where that machine is now. It ends at the character, which
@@ -113,7 +128,13 @@ impl<F: Figure> Machines<'_, F> {
             unsettled.retain(|body| !has_room || *body != encounter.machine.body);
         }
 
-        let mut shoved = Shoved { displacement: at, contacts, pins: Vec::new(), shifts: SmallVec::new() };
+        let mut shoved = Shoved {
+            displacement: at,
+            contacts,
+            pins: Vec::new(),
+            turns: SmallVec::new(),
+            shifts: SmallVec::new(),
+        };
         for encounter in encounters.iter().filter(|encounter| unsettled.contains(&encounter.machine.body)) {
             let Owner { body, pose, .. } = encounter.machine;
             let Some((push, _)) = self.follow(encounter, at) else { continue };
@@ -123,6 +144,7 @@ impl<F: Figure> Machines<'_, F> {
                 let place =
                     pose.rotation.inverse() * ((self.character.position() - pose.position) + (at + push));
                 shoved.pins.push(Pin { body, place });
+                shoved.turns.push(pose.rotation.inverse());
                 shoved.shifts.extend(is_there.then_some((body, -push)));
             }
         }

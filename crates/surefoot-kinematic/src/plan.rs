@@ -94,11 +94,12 @@ impl Character {
             arrival,
             shoved.as_ref(),
         )?;
+        let own_way = report.displacement - report.drift;
         report.displacement += displacement;
         report.searched = report.searched.grown(half_height.map_or(0.0, |it| 2.0 * it + self.skin()));
         report.survey.iter_mut().for_each(|survey| survey.half_height_before = self.state.half_height);
         if let Some(shoved) = shoved {
-            (report.shove_count, report.pins) = (shoved.contacts.len(), shoved.pins);
+            (report.shove_count, report.pins) = (shoved.contacts.len(), shoved.pins_after(own_way));
         }
         Ok(report)
     }

@@ -222,14 +222,17 @@ fn bound_island(
             if !is_held && !distinct.iter().any(|other| other.opposes(wall, AGAINST)) {
                 continue;
             }
-            let is_pinned = own.iter().any(|other| other.opposes(wall, HEAD_ON));
+            let backings = own.iter().filter(|other| other.opposes(wall, HEAD_ON));
+            let room = backings.map(|other| f64::from(narrow.edges[other.edge].separation)).reduce(min);
+            let is_pinned = room.is_some();
             let contact = &mut narrow.contacts[edge.contact as usize];
             let frame = PairFrame::new(scene, contact.pair);
-            // Once it has sunk in, the blow has been tried and has moved nothing.
+            // Once it has sunk in, the blow has been tried and has moved nothing. With no room, it could only squirt it out.
+            let can_strike = !edge.is_deep() && room.is_none_or(|room| room > SLOP);
             let approaches = touch
                 .points()
                 .iter()
-                .filter(|_| !edge.is_deep())
+                .filter(|_| can_strike)
                 .map(|&point| frame.approach(touch.normal, point));
             let blow = approaches.fold(0.0, max) / context.dt * context.inverse_h;
             let pushed = if is_pinned { load_of(scene, wall.place) } else { load };

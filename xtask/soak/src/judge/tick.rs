@@ -187,7 +187,7 @@ impl<'a> Tick<'a> {
             || self.neighbours(1).any(|mover| !is_ground(mover) && touches(mover, gap + slack(mover)))
     }
 
-    /// Whether its foot touches a body that it does not stand on, or it stands on a character that goes its own way.
+    /// Whether its foot has touched a body that it does not stand on, or it stands on a character that goes its own way.
     pub fn is_jostled(&self, figure: &Figure) -> bool {
         let (ground, gap) = (self.after.ground, figure.skin + STILL);
         self.neighbours(1).any(|mover| match ground.filter(|ground| ground.body == mover.body) {
@@ -198,7 +198,7 @@ impl<'a> Tick<'a> {
             }
             None => solids_of(mover.pose, &mover.shape)
                 .iter()
-                .any(|it| figure.is_within(self.after.position, gap, it)),
+                .any(|it| figure.is_within(self.after.position, gap + mover.speed * self.dt, it)),
         })
     }
 

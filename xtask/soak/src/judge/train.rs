@@ -168,7 +168,7 @@ impl Riders {
         }
         self.solved.extend((!tick.after.is_kinematic()).then_some(body));
 
-        // In the air the motor steers against the world, and the raw character goes only where it is moved.
+        // In the air, and in the tick of a jump, the motor steers against the world, and the raw character goes only where it is moved.
         let keeps_momentum = matches!(tick.after.kind, Some(CharacterKind::Walker | CharacterKind::Floating));
         let is_adrift = |seen: &Sighting| {
             (seen.ground.is_none() || seen.mode == MovementMode::Mantle)
@@ -214,6 +214,9 @@ impl Riders {
             && self.solved.contains(&body)
             && tick.is_touched(&figure, tick.after.position + tick.up() * LIFT, figure.skin);
         let leaves = is_struck
+            || tick.after.kind == Some(CharacterKind::Motor)
+                && tick.after.input.jump
+                && !tick.before.input.jump
             || gives_way
             || is_scraped
             || is_adrift(tick.before)
