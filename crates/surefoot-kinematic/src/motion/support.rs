@@ -46,8 +46,9 @@ impl<F: Figure> Motion<'_, F> {
         if let Some(floor) = self.floor_among(&touches) {
             return Some(floor);
         }
-        // A face that it is crushed into seems to hide others, which hold it all the same.
-        let jammed = self.crushed.then(|| self.trough(&touches)).flatten();
+        // A face that it is pressed into seems to hide others, which hold it all the same.
+        let is_jammed = touches.iter().any(|touch| touch.gap < -self.tolerances().overlap());
+        let jammed = is_jammed.then(|| self.trough(&touches)).flatten();
         self.near.drop_hidden(&mut touches, |_, _| true);
         let trough = self.trough(&touches).or(jammed);
         // On a flight of stairs it may touch two noses, and the next step is measured from the higher.
