@@ -37,6 +37,8 @@ use crate::{Bodies, Character, Ground, Move, MoveReport, SurfaceKind};
 
 /// How often a move may turn along a wall or a ceiling.
 const MAX_TURNS: usize = 4;
+/// How often a walk goes on after it has left its floor and landed again.
+const MAX_HOPS: usize = 4;
 /// A move that rises by less than this share of its length is level. Turning it into the character's frame
 /// leaves that much rounding.
 const LEVEL: f64 = 1e-9;
@@ -249,12 +251,19 @@ impl<'a, F: Figure> Motion<'a, F> {
         let follows = |footing: &Footing| presses || wish.dot(footing.normal) <= LEVEL * wish.length();
         self.footing = self.footing.filter(follows);
         let landed = if self.footing.is_some() { Some(wish) } else { self.fly(wish) };
-        let left_over = match landed {
-            Some(rest) => self.walk(rest),
-            None => return self.end_flight(wish.y, self.character.is_grounded() && presses),
+        let Some(mut rest) = landed else {
+            return self.end_flight(wish.y, self.character.is_grounded() && presses);
         };
-        if left_over != Vec3::ZERO && self.fly(left_over).is_none() {
-            self.end_flight(left_over.y, false);
+        for _ in 0..=MAX_HOPS {
+            let left_over = self.walk(rest);
+            if left_over == Vec3::ZERO {
+                return;
+            }
+            match self.fly(left_over) {
+                None => return self.end_flight(left_over.y, false),
+                Some(onward) if onward.with_y(0.0) == Vec3::ZERO => return,
+                Some(onward) => rest = onward,
+            }
         }
     }
 
