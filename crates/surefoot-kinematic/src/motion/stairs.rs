@@ -91,6 +91,22 @@ impl<F: Figure> Motion<'_, F> {
         None
     }
 
+    /// Tries a riser that has been taken for a wall again, now along a wall that was met after it. The first try
+    /// may only have failed because the round foot leant out over that one.
+    #[cold]
+    pub(super) fn climb_again(&mut self, riser: &Touch, way: Vec3) -> Option<f64> {
+        let index = self.walls.iter().position(|&wall| wall == riser.normal)?;
+        self.walls.remove(index);
+        let is_in_the_way = along_walls(way, Vec3::Y, &self.walls).dot(riser.normal) < 0.0;
+        let climbed = is_in_the_way.then(|| self.climb(riser, way)).flatten();
+        let normal = self.to_world(riser.normal);
+        match climbed {
+            Some(_) => self.contacts.retain(|contact| contact.normal != normal),
+            None => self.walls.insert(index, riser.normal),
+        }
+        climbed
+    }
+
     /// The height of the ground before a riser, from which its rise is measured. Measured at the character, its
     /// round foot would climb too much, and measured at the point stood on, too little on a ramp.
     fn height_before(&mut self, riser: &Touch, inward: Vec3) -> Option<f64> {

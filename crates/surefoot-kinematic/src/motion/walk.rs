@@ -49,6 +49,8 @@ struct Walk {
     keeps_to_floor: bool,
     /// The share of the move that was left when the floor was last touched.
     left_on_floor: f64,
+    /// The last nose that it met and could not climb.
+    refused: Option<Touch>,
 }
 
 impl Slide for Walk {
@@ -93,10 +95,14 @@ impl Slide for Walk {
                 (motion.footing, motion.unproven_rise) = (Some((*touch).into()), 0.0);
             }
             Some(touch) => {
-                let Some(climbed) = motion.climb(touch, self.level * *left) else {
+                let way = self.level * *left;
+                let climbed = motion.climb(touch, way).or_else(|| {
                     motion.meet(touch, leg.unspent());
-                    return Continue(());
-                };
+                    let nose =
+                        std::mem::replace(&mut self.refused, (touch.normal.y > LEVEL).then_some(*touch));
+                    motion.climb_again(&nose?, way)
+                });
+                let Some(climbed) = climbed else { return Continue(()) };
                 (*left, self.legs_in_place) = (*left * (1.0 - climbed), 0);
             }
         }
@@ -110,8 +116,15 @@ impl<F: Figure> Motion<'_, F> {
     pub(super) fn walk(&mut self, wish: Vec3) -> Vec3 {
         let (start, level) = (self.at, wish.with_y(0.0));
         let stride = max(self.stride(), level.length() / MAX_STRIDES);
-        let mut walk =
-            Walk { level, stride, legs: 0, legs_in_place: 0, keeps_to_floor: true, left_on_floor: 1.0 };
+        let mut walk = Walk {
+            level,
+            stride,
+            legs: 0,
+            legs_in_place: 0,
+            keeps_to_floor: true,
+            left_on_floor: 1.0,
+            refused: None,
+        };
         let left = self.slide(&mut walk);
         let Walk { keeps_to_floor, left_on_floor, .. } = walk;
         if self.footing.is_none() {
