@@ -49,9 +49,8 @@ pub struct Past<'a> {
 pub(crate) struct Shoved {
     pub displacement: Vec3,
     pub contacts: Contacts,
-    pins: Vec<Pin>,
-    /// For each pin, the turn from the world into its machine's frame.
-    turns: SmallVec<[Quat; 2]>,
+    /// One whose machine is shifted has the turn from the world into that machine's frame.
+    pins: Vec<(Pin, Option<Quat>)>,
     /// For each pin whose machine overlaps the character, the way from the character's place on the machine to where it is.
     pub shifts: SmallVec<[(BodyId, Vec3); 2]>,
 }
@@ -59,13 +58,11 @@ pub(crate) struct Shoved {
 impl Shoved {
     /// The pins after a move that went `way` among the machines as they were shifted. Left behind, a pin would drag
     /// the character back over a corner that it had walked around.
-    pub fn pins_after(mut self, way: Vec3) -> Vec<Pin> {
-        for (pin, turn) in self.pins.iter_mut().zip(self.turns) {
-            if self.shifts.iter().any(|shift| shift.0 == pin.body) {
-                pin.place += turn * way;
-            }
-        }
-        self.pins
+    pub fn pins_after(self, way: Vec3) -> Vec<Pin> {
+        let moved = |(pin, turn): (Pin, Option<Quat>)| {
+            turn.map_or(pin, |turn| Pin { place: pin.place + turn * way, ..pin })
+        };
+        self.pins.into_iter().map(moved).collect()
     }
 }
 
@@ -128,23 +125,16 @@ impl<F: Figure> Machines<'_, F> {
             unsettled.retain(|body| !has_room || *body != encounter.machine.body);
         }
 
-        let mut shoved = Shoved {
-            displacement: at,
-            contacts,
-            pins: Vec::new(),
-            turns: SmallVec::new(),
-            shifts: SmallVec::new(),
-        };
+        let mut shoved = Shoved { displacement: at, contacts, pins: Vec::new(), shifts: SmallVec::new() };
         for encounter in encounters.iter().filter(|encounter| unsettled.contains(&encounter.machine.body)) {
             let Owner { body, pose, .. } = encounter.machine;
             let Some((push, _)) = self.follow(encounter, at) else { continue };
             // A machine that has gone right through is seen where it is. Once it has gone on, it lets go.
             let is_there = self.is_in(body, at);
             if is_there || push.length() < self.longest_pin() {
-                let place =
-                    pose.rotation.inverse() * ((self.character.position() - pose.position) + (at + push));
-                shoved.pins.push(Pin { body, place });
-                shoved.turns.push(pose.rotation.inverse());
+                let turn = pose.rotation.inverse();
+                let place = turn * ((self.character.position() - pose.position) + (at + push));
+                shoved.pins.push((Pin { body, place }, is_there.then_some(turn)));
                 shoved.shifts.extend(is_there.then_some((body, -push)));
             }
         }

@@ -32,7 +32,11 @@ impl Site {
         let absolute = std::path::absolute(path)?;
         let path =
             absolute.to_str().with_context(|| format!("a scene cannot name {path:?}, which is not UTF-8"))?;
-        let unscaled = Level::load(&absolute, options.with_scale(1.0)).ok();
+        let unscaled = if options.scale == 1.0 {
+            Some(level.clone())
+        } else {
+            Level::load(&absolute, options.with_scale(1.0)).ok()
+        };
         Ok(Self { path: path.to_owned(), options, level, unscaled, floors })
     }
 

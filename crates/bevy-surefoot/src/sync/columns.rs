@@ -15,9 +15,9 @@ macro_rules! physical {
         pub(super) type IsBody = Or<($(With<$Body>,)*)>;
         pub(super) type IsPhysical = Or<(IsBody, $(With<$Part>,)*)>;
 
-        fn is_physical(archetype: &Archetype, components: &Components) -> bool {
+        fn physical_filter(components: &Components) -> impl Fn(&Archetype) -> bool + use<> {
             let ids = [$(components.component_id::<$Body>(),)* $(components.component_id::<$Part>(),)*];
-            ids.into_iter().flatten().any(|id| archetype.contains(id))
+            move |archetype| ids.iter().flatten().any(|&id| archetype.contains(id))
         }
     };
 }
@@ -85,9 +85,10 @@ pub(super) struct Rosters<'w, 's> {
 impl Rosters<'_, '_> {
     /// Adds the entities that have entered or left one since the last call, and those that filled their rows.
     pub fn list_comers_and_goers(&mut self, out: &mut Vec<Entity>) {
+        let is_physical = physical_filter(self.components);
         self.last.resize_with(self.archetypes.len(), Vec::new);
         for (archetype, roster) in self.archetypes.iter().zip(self.last.iter_mut()) {
-            if !(archetype.is_empty() && roster.is_empty()) && is_physical(archetype, self.components) {
+            if is_physical(archetype) {
                 call_roll(roster, archetype.entities(), out);
             }
         }

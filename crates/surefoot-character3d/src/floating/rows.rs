@@ -69,16 +69,15 @@ impl<'a> Rows<'a> {
             Stride::Push { support, .. } => (self.footing(support), Vec3::Y, air_force),
             Stride::Fly { .. } => (self.footing(None), Vec3::Y, air_force),
         };
-        let legs = match *stride {
+        let (legs, rise) = match *stride {
             Stride::Stand(foothold) => {
                 let (speed, limits) = self.stand(footing, foothold);
-                self.linear(footing, normal, speed, limits)
+                (self.linear(footing, normal, speed, limits), self.rise(footing, normal, speed))
             }
-            Stride::Push { normal, speed, target, .. } => self.push(footing, normal, speed, target),
-            Stride::Fly { cut: false, has_just_pushed: true } => self.let_go(footing),
-            Stride::Fly { cut, .. } => self.fly(footing, cut),
+            Stride::Push { normal, speed, target, .. } => (self.push(footing, normal, speed, target), 0.0),
+            Stride::Fly { cut: false, has_just_pushed: true } => (self.let_go(footing), 0.0),
+            Stride::Fly { cut, .. } => (self.fly(footing, cut), 0.0),
         };
-        let rise = if let Stride::Stand(foothold) = *stride { self.rise(footing, foothold) } else { 0.0 };
         let ([ahead, aside], [pitch, roll]) = (self.walk(footing, normal, rise, force), self.upright());
         [ahead, aside, legs, pitch, roll, self.turn(footing)]
     }
@@ -141,10 +140,9 @@ impl<'a> Rows<'a> {
     }
 
     /// How fast the legs are to raise it. Under a ceiling they get nowhere, which its last speed shows.
-    fn rise(&self, footing: Footing<'_>, foothold: Foothold) -> f64 {
-        let normal = foothold.support.normal();
+    fn rise(&self, footing: Footing<'_>, normal: Vec3, speed: f64) -> f64 {
         let most = 2.0 * (self.torso.velocity() - footing.velocity).dot(normal).abs();
-        min(self.stand(footing, foothold).0, most) / normal.y
+        min(speed, most) / normal.y
     }
 
     /// The legs' speed along the ground's normal, and their least and greatest force.

@@ -44,7 +44,7 @@ fn a_chain_whips_its_load_no_more_than_a_rod_would_at_any_rate() {
     for rate in [30, 60, 120, 240] {
         let mut lab = Lab::default();
         let load = chain(&mut lab, 20.0, 1.0)[10];
-        let reach = |lab: &Lab| lab.position(load).y + lab.velocity(load).length_squared() / (2.0 * 9.81);
+        let reach = |lab: &Lab| lab.position(load).y + lab.velocity(load).length_squared() / (2.0 * G);
         let start = reach(&lab);
         let tick = |_| {
             lab.dynamics.step(&mut lab.colliders, &mut lab.workspace, 1.0 / f64::from(rate), 4).unwrap();
